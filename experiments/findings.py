@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from scipy.stats import binomtest
 
 import sim
+from sim.report.figures.style import as_percent
 from sim.study.differences import Difference
 from sim.study.estimates import Estimate, Odds
 
@@ -93,7 +94,7 @@ def bismarck(file: Path, runs: int | None) -> dict[str, object]:
     ax.get_legend().remove()
     ax.set_title("The chance that Hood is lost", loc="left", fontweight="bold")
     ax.set(xlabel="Time limit, in minutes from the first salvo", xlim=(0, None), ylim=(0, None))
-    ax.yaxis.set_major_formatter("{x:.0%}")
+    as_percent(ax.yaxis)
     return {"study": study}
 
 

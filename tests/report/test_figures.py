@@ -135,3 +135,10 @@ def test_a_table_of_hits_says_when_it_leaves_units_out(monkeypatch):
     monkeypatch.setattr(battles, "MOST_IN_MATRIX", 1)
     ax = figures.hits(sim.run(one_on_one(armed(), armed()), 2, seed=1))
     assert ax.get_ylabel() == "Firer: the 1 of 2 with most hits"
+
+
+def test_a_tick_between_whole_percentages_keeps_its_decimals():
+    ax = Figure().subplots()
+    ax.set_yticks([-1e-17, 0.001, 0.025, 0.07, 1])
+    style.as_percent(ax.yaxis)
+    assert texts(ax.get_yticklabels()) == ["0%", "0.1%", "2.5%", "7%", "100%"]

@@ -10,7 +10,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from sim.report.terminal import in_colour_order
@@ -87,7 +87,8 @@ def legend(ax: Axes, handles: dict[str, Any]) -> None:
 
 
 def as_percent(axis: Any) -> None:
-    axis.set_major_formatter(PercentFormatter(1, decimals=0))
+    """With the decimals that each tick needs, since ticks may fall at 2.5%."""
+    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6) + 0.0:g}%")
 
 
 def forest(ax: Axes | None, title: str, rows: Sequence[Row], label: str) -> Axes:
