@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from sim.engine.layout import Layout
-from sim.engine.watch import Watch
+from sim.engine.watch import Watch, copies
 from sim.rules.air.state import Attack, Mission, Task
 from sim.rules.ballistic.state import Effect
 from sim.rules.battle import Battle
@@ -35,6 +35,7 @@ _WATCHED = {
     "pieces": ("pieces", " ".join(_PIECE_EVENTS)),
     "torpedoes": ("torpedoes", "is_running unit x_yd y_yd run_yd"),
 }
+_EFFECTS = [(effect.value, effect.name.lower()) for effect in Effect]
 _FLIGHT_EVENTS = {Status.ABOARD: "lands", Status.ESCAPED: "leaves"}
 _LANDED = {Fate.LANDED_AT_ONCE: "at once", Fate.LANDED_AT_BARRIER: "at barrier"}
 
@@ -76,6 +77,11 @@ class Log:
         self.lives: list[Entry] = []  # a row whenever a unit's life, or a flight's number of aircraft, changes
         self.torpedoes: list[Entry] = []  # a row for each torpedo wherever it has got to
         self._names, self._ships = (*layout.units, *layout.flights), len(layout.units)
+        first_mounts = layout.arrays["batteries"]["first_mount"].tolist()
+        self._mounts = {  # the name of each mount's battery, and its number there
+            index: (layout.batteries[battery], index - first_mounts[battery] + 1)
+            for index, battery in enumerate(layout.arrays["mounts"]["battery"].tolist())
+        }
 
     def add(self, battle: Battle, event: str, unit: int = NOBODY, **details: Any) -> None:
         who = {} if unit == NOBODY else self._who(unit)
@@ -122,8 +128,7 @@ class Log:
     def barrier(self, battle: Battle, queue: list[int]) -> None:
         """Note each ticket in its order, then what the barrier committed to each unit."""
         landed_on = defaultdict(list)
-        for number, index in enumerate(queue, start=1):
-            ticket = battle.tickets[index]
+        for number, ticket in enumerate(copies(battle.tickets, queue), start=1):
             self._add_ticket(battle, number, ticket)
             if ticket.hits:
                 landed_on[self._target_of(ticket)].append(ticket)
@@ -132,9 +137,9 @@ class Log:
                 battle,
                 "commit",
                 index,
-                hits=sum(int(ticket.hits) for ticket in landed),
-                damage=sum(float(ticket.damage) for ticket in landed),
-                mounts_disabled=sum(int(ticket.mounts_disabled) for ticket in landed),
+                hits=sum(ticket.hits for ticket in landed),
+                damage=sum(ticket.damage for ticket in landed),
+                mounts_disabled=sum(ticket.mounts_disabled for ticket in landed),
                 life=float(
                     battle.units[index].life if index < self._ships else battle.flights[index - self._ships].aircraft
                 ),
@@ -207,28 +212,26 @@ class Log:
                 self.torpedoes.append({"time_s": _time_s(battle), **self._who(torpedo.unit), **place})
 
     def _target_of(self, ticket: Ticket) -> int:
-        return int(ticket.target) + self._ships * (ticket.weapon in _FIRED_AT_FLIGHTS)
+        return ticket.target + self._ships * (ticket.weapon in _FIRED_AT_FLIGHTS)
 
     def _add_ticket(self, battle: Battle, number: int, ticket: Ticket) -> None:
-        weapon: Entry = {"weapon": Weapon(ticket.weapon).name.lower(), "battery": None, "mount": None}
-        if ticket.mount != NOBODY:
-            battery = battle.mounts[ticket.mount].battery
-            weapon["battery"] = self.layout.batteries[battery]
-            weapon["mount"] = int(ticket.mount - battle.batteries[battery].first_mount + 1)
+        battery, mount = self._mounts.get(ticket.mount, (None, None))
         self.add(
             battle,
             "ticket",
             ticket.unit + self._ships * (ticket.weapon in _FIRED_BY_FLIGHTS),
             ticket=number,
-            **weapon,
+            weapon=Weapon(ticket.weapon).name.lower(),
+            battery=battery,
+            mount=mount,
             **self._whom(self._target_of(ticket)),
-            range_yd=float(ticket.range_yd),
-            rounds=int(ticket.rounds),
-            hits=int(ticket.hits),
-            damage=float(ticket.damage),
-            mounts_disabled=int(ticket.mounts_disabled),
-            effects=[effect.name.lower() for effect in Effect if ticket.effects >> effect & 1],
-            saves=int(ticket.saves),
+            range_yd=ticket.range_yd,
+            rounds=ticket.rounds,
+            hits=ticket.hits,
+            damage=ticket.damage,
+            mounts_disabled=ticket.mounts_disabled,
+            effects=[name for bit, name in _EFFECTS if ticket.effects >> bit & 1],
+            saves=ticket.saves,
             criticals=[row for row in range(len(battle.criticals)) if ticket.criticals >> row & 1],
             void=_VOID.get(ticket.fate),
             landed=_LANDED[ticket.fate] if ticket.hits else None,

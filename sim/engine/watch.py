@@ -2,6 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,22 @@ def reader(record: Any, field: str) -> Callable[[], Any]:
     return np.frombuffer(record, record.dtype)[field].item
 
 
+def copies(records: Any, places: list[int]) -> list[Any]:
+    """The records at those places, as named tuples of plain numbers."""
+    return [*map(_row_maker(records.dtype.names), records.take(places).tolist())] if places else []
+
+
+@cache
+def _row_maker(fields: tuple[str, ...]) -> Any:
+    row: Any = namedtuple("row", fields)  # type: ignore[misc]
+    return row._make
+
+
 class Watch:
     """Chosen fields of many records at once."""
 
     def __init__(self, records: Any, fields: str, opening: Any) -> None:
-        row: Any = namedtuple("row", fields)  # type: ignore[misc]
-        self._view, self._row = records[fields.split()], row._make
+        self._view, self._row = records[fields.split()], _row_maker(tuple(fields.split()))
         self._last = opening[fields.split()].tolist()
 
     def rows(self) -> list[Any]:
