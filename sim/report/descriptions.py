@@ -117,16 +117,22 @@ def settings_of(model: BaseModel, prefix: str) -> Iterator[list[str]]:
         if isinstance(value, dict):
             for key in [key for key in value if key not in ("title", "format", "sources")]:
                 yield from rows(f"{path}{key}.", value[key])
-        elif isinstance(value, tuple) and value and isinstance(value[0], dict):
+        elif isinstance(value, tuple) and value and all(isinstance(item, dict) for item in value):
             for place, item in enumerate(value):
-                yield [f"{path}{place}", ", ".join(f"{key} = {_value(key, item[key])}" for key in item)]
+                yield [f"{path}{place}", _pairs(item)]
         else:
             yield [path[:-1], _value(path.split(".")[-2], value)]
 
     return rows(prefix, model.model_dump(exclude_unset=True))
 
 
+def _pairs(keys: dict[str, Any]) -> str:
+    return ", ".join(f"{key} = {_value(key, value)}" for key, value in keys.items())
+
+
 def _value(key: str, value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{ {_pairs(value)} }}"
     if isinstance(value, tuple):
         return f"[{', '.join(_value('', item) for item in value)}]"
     if isinstance(value, float):

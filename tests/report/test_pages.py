@@ -7,6 +7,7 @@ import pytest
 
 import sim
 from sim.report.inputs import inputs_of
+from sim.scenario.files import bundled
 from tests.support import DUEL, python
 
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
@@ -125,3 +126,23 @@ def test_a_plain_run_imports_nothing_of_the_pages():
     imported = python("-X", "importtime", "-c", command, "run", DUEL, "--runs", 5).stderr
     assert "5 of 5 battles" in imported
     assert not re.search("matplotlib|jinja2", imported)
+
+
+@pytest.mark.parametrize(
+    ("position", "shown"),
+    [
+        ([{"uniform": [1, 2]}, 3], "[{ uniform = [1, 2] }, 3]"),
+        ([3, {"normal": [1, 2]}], "[3, { normal = [1, 2] }]"),
+    ],
+)
+def test_a_position_that_is_partly_uncertain_is_listed_as_it_is_typed(position, shown):
+    key = "sides.blue.units.alpha.position"
+    rows = {row[0]: row[1] for _, table in inputs_of(sim.load(DUEL, set={key: position})) for row in table.rows}
+    assert rows[key] == shown
+
+
+@pytest.mark.parametrize("name", bundled("scenario"))
+def test_every_bundled_unit_is_among_its_scenarios_inputs(name):
+    scenario = sim.load(name)
+    keys = {".".join(row[0].split(".")[:4]) for _, table in inputs_of(scenario) for row in table.rows}
+    assert keys >= {f"sides.{side}.units.{unit}" for side, own in scenario.sides.items() for unit in own.units}
