@@ -99,7 +99,7 @@ def validate(
     loaded = scenarios_named(scenarios, variant=variant, rules=rules, set=set)
     for scenario in loaded:
         if not scenario.history:
-            raise InputError(f"{name_of(scenario)}: history: is empty, as a variant's always is; add what happened")
+            raise InputError(f"{name_of(scenario)}: history: is empty; add what happened, and apply no variant")
     folders = [Path(out, Path(name_of(scenario)).stem) if out and len(loaded) > 1 else out for scenario in loaded]
     seed = chosen_seed(seed_in(folders[0]) if seed is None and folders[0] else seed)
 
