@@ -8,7 +8,7 @@ import sys
 import typer
 
 from sim.cli import balance, battles, compare, folders, library, price, reports, sensitivity, sweep, tactics
-from sim.scenario.errors import InputError
+from sim.scenario.errors import InputError, printable
 
 app = typer.Typer(
     help="Fight a naval battle many times over, and see how it comes out. Start with: weathergage run coronel",
@@ -46,6 +46,5 @@ def main() -> None:
     try:
         app(prog_name="weathergage")
     except (InputError, OSError) as error:
-        message = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(error))
-        print(f"error: {message}", file=sys.stderr)
+        print(f"error: {printable(error)}", file=sys.stderr)
         sys.exit(2)

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from sim.report.terminal import counted, figure, heading, percent, table
-from sim.scenario.metrics import NO_WINNER
+from sim.scenario.metrics import outcome_names
 from sim.study.balance import Balance, Tried
 
 
@@ -69,7 +69,7 @@ def _gives(found: Balance, level: float | None) -> str:
 
 
 def _is_chance(found: Balance) -> bool:
-    return (found.side or found.measure) in (*found.scenario.sides, *NO_WINNER)
+    return (found.side or found.measure) in outcome_names(found.scenario)
 
 
 def _level(found: Balance, level: float | None) -> str:

@@ -6,12 +6,12 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from sim.report.terminal import counted, figure, heading, outcome, percent, table
-from sim.scenario.metrics import NO_WINNER
+from sim.scenario.metrics import outcome_names
 from sim.study.best_play import Choice, Tactics
 
 
 def tactics_report(found: Tactics) -> Iterator[RenderableType]:
-    is_share = found.measure in (None, *found.plans, *NO_WINNER)
+    is_share = found.measure in (None, *outcome_names(found.scenario))
     shown: Callable[[float], str] = percent if is_share else figure
     yield heading(_verdict(found, f"{shown(found.value)} ({shown(found.low)} to {shown(found.high)})"))
     yield from (Text(f"Warning: {warning}", style="yellow") for warning in found.warnings)
@@ -35,7 +35,7 @@ def tactics_report(found: Tactics) -> Iterator[RenderableType]:
 def _verdict(found: Tactics, value: str) -> str:
     side, enemy = found.plans
     if found.measure is not None:
-        is_chance = found.measure in (*found.plans, *NO_WINNER)
+        is_chance = found.measure in outcome_names(found.scenario)
         subject = f"the chance of {outcome(found.measure)}" if is_chance else found.measure
         return f"When both play well, {subject} comes to {value}."
     favoured = side if found.low > 0.5 else enemy if found.high < 0.5 else "neither side beyond the noise"

@@ -69,10 +69,8 @@ def _fates(batch: Batch) -> Iterator[RenderableType]:
     noun = noun_for(scenario, map(present.__getitem__, ships)).capitalize()
     flights = [unit for unit in present if unit not in ships]
     for kind, units, columns in (("Ship", ships, _SHIP_COLUMNS), ("Flight", flights, _FLIGHT_COLUMNS)):
-        shown = [key for key in columns if any(metrics[f"{unit}.{key}"].mean for unit in units)]
-        shown = [
-            key for key in columns if key in shown or (kind == "Ship" and key in ("rounds", "hits") and not flights)
-        ]
+        always = ("rounds", "hits") if kind == "Ship" and not flights else ()
+        shown = [key for key in columns if key in always or any(metrics[f"{unit}.{key}"].mean for unit in units)]
         rows = (
             [
                 present[unit][0],

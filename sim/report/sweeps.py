@@ -8,7 +8,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from sim.report.terminal import counted, figure, heading, outcome, percent, table
-from sim.scenario.metrics import NO_WINNER
+from sim.scenario.errors import printable
+from sim.scenario.metrics import NO_WINNER, outcome_names
 from sim.study.estimates import Z_95
 from sim.study.sweeps import Sweep, SweepPoint
 
@@ -73,7 +74,7 @@ def _favourite(point: SweepPoint) -> str | None:
 
 
 def _table(sweep: Sweep, points: list[SweepPoint]) -> RenderableType:
-    outcomes = [name for name in (*sweep.scenario.sides, *NO_WINNER) if name in points[0].outcomes]
+    outcomes = [name for name in outcome_names(sweep.scenario) if name in points[0].outcomes]
     is_chance = sweep.measure in outcomes
 
     def cells(point: SweepPoint) -> Iterator[str]:
@@ -105,6 +106,4 @@ def _values(point: SweepPoint, but: str | None = None) -> str:
 
 
 def _value(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:,.6g}"
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(value))
+    return f"{value:,.6g}" if isinstance(value, float) else printable(value)

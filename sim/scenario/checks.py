@@ -8,7 +8,7 @@ from sim.scenario.classes import UnitClass
 from sim.scenario.errors import BadKeyError, KeyPath, dotted, unknown, warn_once
 from sim.scenario.files import Table, catalogue
 from sim.scenario.forces import Conduct, Order, Side, Unit
-from sim.scenario.metrics import NO_WINNER, metric_names, terms_of
+from sim.scenario.metrics import NO_WINNER, metric_names, outcome_names, terms_of
 from sim.scenario.pairing import check_pairing
 from sim.scenario.particulars import check_particulars
 from sim.scenario.schema import OUTCOME, Scenario
@@ -155,7 +155,7 @@ def _check_history(scenario: Scenario) -> None:
     metrics = set(metric_names(scenario, with_absent=True))
     for metric, observation in scenario.history.items():
         if metric == OUTCOME:
-            outcomes = (*scenario.sides, *NO_WINNER)
+            outcomes = outcome_names(scenario)
             if observation.value not in outcomes:
                 raise BadKeyError(("history", metric, "value"), unknown("outcome", observation.value, outcomes))
             continue

@@ -74,6 +74,11 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def printable(text: object) -> str:
+    """With control characters written as escapes, so that a terminal cannot obey them."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(text))
+
+
 @lru_cache(maxsize=256)
 def warn_once(message: str) -> None:
     """A sweep loads its scenario again at every point."""

@@ -113,7 +113,12 @@ def write_grid(path: Path, rows: Sequence[Mapping[str, str]], headings: Sequence
     # Excel reads accents rightly only after a byte-order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         lines = [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
-        csv.writer(file).writerows([re.sub(FORMULA, r"'\1", cell) for cell in line] for line in lines)
+        csv.writer(file).writerows(map(guarded, line) for line in lines)
+
+
+def guarded(cell: str) -> str:
+    """With an apostrophe in front, if a spreadsheet would take it for a formula."""
+    return re.sub(FORMULA, r"'\1", cell)
 
 
 def _lines(text: str, separator: str) -> Iterator[str]:

@@ -13,6 +13,10 @@ BATTERY_METRICS = ("rounds", "hits")
 NO_WINNER = ("draw", "undecided")
 
 
+def outcome_names(scenario: Scenario) -> tuple[str, ...]:
+    return (*scenario.sides, *NO_WINNER)
+
+
 def metric_names(scenario: Scenario, with_absent: bool = False) -> Iterator[str]:
     """In the order of a result row. Names are sorted, so the order of the file changes nothing."""
     yield "duration_s"

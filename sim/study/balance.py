@@ -3,13 +3,13 @@
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Unpack
 
 from sim.scenario.errors import InputError, shown, unknown
 from sim.scenario.loading import ScenarioSource, load
-from sim.scenario.metrics import NO_WINNER
+from sim.scenario.metrics import NO_WINNER, outcome_names
 from sim.scenario.schema import Scenario
 from sim.study.crossing import Search
 from sim.study.differences import doubling
@@ -19,7 +19,7 @@ from sim.study.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.pairing import abreast
 from sim.study.runner import Point, Resources, Runner
 from sim.study.study_files import reads_study_files
-from sim.study.tabled import Tabled
+from sim.study.tabled import Tabled, all_but_scenario
 from sim.study.trials import CERTAIN_ERRORS, Trial
 
 FIRST_LOOK = 100
@@ -68,8 +68,7 @@ class Balance(Tabled):
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage balance --json` prints."""
-        plain = {key: value for key, value in vars(self).items() if key != "scenario"}
-        return plain | {key: [*map(asdict, plain[key])] for key in ("neighbours", "tried")}
+        return all_but_scenario(self)
 
 
 @reads_study_files
@@ -94,7 +93,7 @@ def balance(
     """
     scenario = load(scenario, variant=variant, rules=rules, set=set)
     factor, aim = _key_to_vary(scenario, vary), _checked_aim(scenario, side, measure)
-    is_chance = aim in (*scenario.sides, *NO_WINNER)
+    is_chance = aim in outcome_names(scenario)
     target = _checked_target(0.5 if target is None and side is not None else target, is_chance)
     runs, seed = whole_number("runs", runs, 2, MOST_RUNS), chosen_seed(seed)
     inputs = {"vary": factor.to_dict(), "side": side, "measure": measure, "target": target, "runs": runs}

@@ -11,7 +11,7 @@ from sim.engine.layout import lay_out
 from sim.engine.umpire import UserProcess
 from sim.scenario.errors import InputError, shown
 from sim.scenario.loading import ScenarioSource, load
-from sim.scenario.metrics import NO_WINNER
+from sim.scenario.metrics import outcome_names
 from sim.scenario.schema import Scenario
 from sim.study.estimates import Estimate, Odds
 from sim.study.history import Placing, place
@@ -106,7 +106,7 @@ def summed_up(tally: Tally, scenario: Scenario, seed: int, engine: str, seconds:
         runs=tally.runs,
         seed=seed,
         engine=engine,
-        outcomes={name: odds[name] for name in (*scenario.sides, *NO_WINNER)},
+        outcomes={name: odds[name] for name in outcome_names(scenario)},
         end_reasons=tally.end_reasons(),
         metrics=metrics,
         history={name: place(record, spreads[name]) for name, record in scenario.history.items() if name in spreads},

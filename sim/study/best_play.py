@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import product
 from typing import Any, Unpack
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sim.scenario.errors import InputError, unknown
 from sim.scenario.loading import ScenarioSource, load, name_of
-from sim.scenario.metrics import NO_WINNER
+from sim.scenario.metrics import outcome_names
 from sim.scenario.schema import Scenario
 from sim.study.factors import point_of
 from sim.study.games import Game, solve
@@ -20,7 +20,7 @@ from sim.study.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.plans import Plan, own_say, plans_of
 from sim.study.runner import Chunk, Point, Resources, Runner
 from sim.study.study_files import reads_study_files
-from sim.study.tabled import Tabled
+from sim.study.tabled import Tabled, all_but_scenario
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,7 @@ class Tactics(Tabled):
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage tactics --json` prints."""
-        plans = {side: {name: asdict(plan) for name, plan in own.items()} for side, own in self.plans.items()}
-        return {key: value for key, value in vars(self).items() if key != "scenario"} | {"plans": plans}
+        return all_but_scenario(self)
 
 
 @reads_study_files
@@ -127,7 +126,7 @@ def _players(scenario: Scenario, side: str | None, measure: str | None) -> tuple
 
 def _fight(runner: Runner, points: list[Point], rows: int, runs: int, side: str, measure: str | None) -> Game:
     sums, squares = np.zeros((2, len(points)))
-    ends = [] if measure and measure not in (*runner.scenario.sides, *NO_WINNER) else [0.0, 1.0]
+    ends = [] if measure and measure not in outcome_names(runner.scenario) else [0.0, 1.0]
     for chunk in runner.fight(((point, range(runs)) for point in points), len(points) * runs):
         payoffs = _score(chunk, side) if measure is None else measured(chunk, measure)
         sums[chunk.point.number] += payoffs.sum()

@@ -10,7 +10,7 @@ from sim.engine.layout import lay_out
 from sim.scenario.errors import InputError, shown
 from sim.scenario.files import composed
 from sim.scenario.loading import ScenarioSource, load, name_of
-from sim.scenario.metrics import NO_WINNER
+from sim.scenario.metrics import outcome_names
 from sim.scenario.schema import Scenario
 from sim.study.batch import Batch, batch_of
 from sim.study.differences import Difference, doubling, errors_for_any_look, errors_for_one_look
@@ -99,7 +99,7 @@ def compare(
         raise InputError(f"{name_of(scenario)}: variants: there is nothing to compare; add one, or --with PATH=VALUE")
     measure = next(iter(baseline.sides)) if measure is None else measure
     check_measure(baseline, measure)
-    tolerance = _chosen_tolerance(tolerance, measure in (*baseline.sides, *NO_WINNER))
+    tolerance = _chosen_tolerance(tolerance, measure in outcome_names(baseline))
     guesses, count = unknowns_of(baseline, unknowns or {}), whole_number("worlds", worlds, 2, MOST_WORLDS)
     if guesses:  # Stored runs all have the same columns, and world 0 is the scenario as it stands.
         arms = [replace(arm, values=arm.values | {"world": 0}) for arm in arms]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Unpack
 
 import numpy as np
@@ -17,7 +17,7 @@ from sim.study.options import LARGEST_SEED, MOST_RUNS, chosen_seed, whole_number
 from sim.study.runner import Point, Resources, Runner
 from sim.study.sobol import Indices, Share, saltelli_design, sobol_indices
 from sim.study.study_files import reads_study_files
-from sim.study.tabled import Tabled
+from sim.study.tabled import Tabled, all_but_scenario
 
 FEWEST_SAMPLES = 16
 # With fewer samples a bootstrap's intervals run narrow.
@@ -51,8 +51,7 @@ class Sensitivity(Tabled):
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage sensitivity --json` prints."""
-        plain = {key: value for key, value in vars(self).items() if key != "scenario"}
-        return plain | {"factors": {name: asdict(effect) for name, effect in self.factors.items()}}
+        return all_but_scenario(self)
 
 
 @reads_study_files

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from sim.engine.results import Column
 from sim.scenario.errors import InputError, unknown
-from sim.scenario.metrics import NO_WINNER, metric_names, terms_of
+from sim.scenario.metrics import metric_names, outcome_names, terms_of
 from sim.scenario.schema import Scenario
 from sim.study.points import Chunk
 
@@ -20,10 +20,10 @@ def measured(chunk: Chunk, measure: str) -> NDArray[np.float64]:
 
 
 def check_measure(scenario: Scenario, measure: str) -> None:
-    outcomes, metrics = [*scenario.sides, *NO_WINNER], [*metric_names(scenario, with_absent=True)]
+    outcomes, metrics = outcome_names(scenario), [*metric_names(scenario, with_absent=True)]
     if measure in outcomes:
         return
     terms = terms_of(str(measure))
     for term in terms:
         if term not in metrics:
-            raise InputError(f"measure: {unknown('measure', term, metrics if terms[1:] else outcomes + metrics)}")
+            raise InputError(f"measure: {unknown('measure', term, metrics if terms[1:] else [*outcomes, *metrics])}")

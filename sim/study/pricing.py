@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Unpack
 
 import numpy as np
@@ -17,7 +17,7 @@ from sim.study.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.price_fit import Fit, fit_prices
 from sim.study.runner import Resources, Runner
 from sim.study.study_files import reads_study_files
-from sim.study.tabled import Tabled
+from sim.study.tabled import Tabled, all_but_scenario
 
 # Each round's fleets are matched on the prices fitted so far. The last round is kept out of the fit, to test it.
 ROUNDS = 5
@@ -68,9 +68,7 @@ class Pricing(Tabled):
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage price --json` prints."""
-        plain = {key: value for key, value in vars(self).items() if key != "scenario"}
-        classes = {name: asdict(price) for name, price in self.classes.items()}
-        return plain | {"classes": classes, "held_out": asdict(self.held_out)}
+        return all_but_scenario(self)
 
 
 @reads_study_files

@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +13,7 @@ from sim.engine.log import Entry, Log
 from sim.engine.results import Column
 from sim.engine.umpire import UserProcess, fight_with_simpy
 from sim.rules.state import Ending
-from sim.scenario.grids import FORMULA
+from sim.scenario.grids import guarded
 from sim.scenario.loading import ScenarioSource, load
 from sim.scenario.schema import Scenario
 from sim.study.options import MOST_RUNS, chosen_seed, whole_number
@@ -57,7 +56,7 @@ class Replay(Tabled):
             )
             writer.writeheader()
             for row in self.track:
-                writer.writerow(row | {key: re.sub(FORMULA, r"'\1", row[key]) for key in ("side", "unit")})
+                writer.writerow(row | {key: guarded(row[key]) for key in ("side", "unit")})
 
     def write_html(self, path: str | os.PathLike[str]) -> None:
         """Write a page that plays the battle, and needs no other file and no network."""

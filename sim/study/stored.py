@@ -11,6 +11,7 @@ import polars as pl
 
 from sim.scenario.errors import InputError
 from sim.scenario.grids import FORMULA
+from sim.scenario.metrics import NO_WINNER
 from sim.scenario.schema import Scenario
 from sim.study.manifest import (
     FINDINGS,
@@ -74,7 +75,7 @@ class Results(Tabled):
         """A row a point: its values, `runs`, the share of each `outcome.NAME`, the metrics' means, and any `error`."""
         rows = self.scan()
         names = [*dict.fromkeys(name for point in self._parts.points.values() for name in point["values"])]
-        outcomes = dict.fromkeys([*self.manifest["scenario"]["sides"], "draw", "undecided"])
+        outcomes = dict.fromkeys([*self.manifest["scenario"]["sides"], *NO_WINNER])
         own = {*names, "point", "run", "outcome", "end_reason", "unit_ticks"}
         fought = rows.group_by("point").agg(
             pl.selectors.by_name(names).first(),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict, replace
 from typing import Any
 
 
@@ -14,3 +15,8 @@ class Tabled:
         from sim.report.notebook import notebook_markup  # upwards, since Jupyter asks the result itself
 
         return notebook_markup(self)
+
+
+def all_but_scenario(result: Any) -> dict[str, Any]:
+    """A result's fields as plain tables and lists."""
+    return {key: value for key, value in asdict(replace(result, scenario=None)).items() if key != "scenario"}

@@ -10,7 +10,7 @@ from sim.scenario.errors import InputError
 from sim.scenario.overlays import keys_held, parse_path
 from sim.scenario.schema import Scenario
 from sim.study.differences import Moments, doubling, errors_for_any_look, errors_for_one_look
-from sim.study.estimates import Estimate, unseen_chance, wilson
+from sim.study.estimates import PERCENTILES, Estimate, unseen_chance, wilson
 from sim.study.options import LARGEST_SEED
 from sim.study.pairing import Columns, Pairs, abreast
 from sim.study.points import Point
@@ -162,7 +162,7 @@ def _doubted(columns: Columns, worlds: Sequence[Moments]) -> Doubted:
     # A world may have drawn more ships than the scenario has as it stands.
     least, most = np.minimum(least, means.min(axis=0)), np.maximum(most, means.max(axis=0))
     ends = np.clip([mean - half_width, mean + half_width], least, most)
-    rows = np.vstack([mean, ends, np.quantile(shrunk, [0.05, 0.5, 0.95], axis=0)]).T.tolist()
+    rows = np.vstack([mean, ends, np.quantile(shrunk, PERCENTILES, axis=0)]).T.tolist()
     found = {name: Estimate(*row) for name, row in zip(columns.names, rows, strict=True)}
     return Doubted({name: found[name] for name in columns.outcomes}, {name: found[name] for name in columns.metrics})
 

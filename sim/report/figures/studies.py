@@ -11,7 +11,7 @@ from sim.report.figures.style import Row, plain
 from sim.report.history import short_name
 from sim.report.terminal import figure, outcome, percent
 from sim.scenario.errors import InputError, unknown
-from sim.scenario.metrics import NO_WINNER
+from sim.scenario.metrics import outcome_names
 from sim.scenario.schema import Scenario
 from sim.study.balance import Balance
 from sim.study.best_play import Choice, Tactics
@@ -117,7 +117,7 @@ def record(result: Validation, ax: Axes | None = None, *, scenario: str | None =
 
 
 def is_chance(scenario: Scenario, measure: str) -> bool:
-    return measure in (*scenario.sides, *NO_WINNER)
+    return measure in outcome_names(scenario)
 
 
 def subject(scenario: Scenario, measure: str) -> str:

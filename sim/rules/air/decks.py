@@ -2,6 +2,7 @@
 
 import math
 
+from sim.rules.air.flying import ticks_for
 from sim.rules.air.reports import worth
 from sim.rules.air.sorties import best_reported, set_out
 from sim.rules.air.state import Attack, Deck, Flight, Mission, Task
@@ -90,9 +91,7 @@ def bomb_deck(battle: Battle, ticket: Ticket, dice: Dice, size: float) -> None:
         is_airfield, constants, fuel = battle.defences[deck.unit].is_airfield, battle.air_constants, 0.0
         share = DISPERSED if is_airfield else 1.0
         closed_s = 60 * constants.deck_closure * share * min(size, 1.0) ** 2 * 2 * roll(dice, Purpose.DISABLE, 1)
-        deck.closed_until_tick = max(deck.closed_until_tick, battle.progress.tick) + math.ceil(
-            closed_s / battle.rules.tick_s
-        )
+        deck.closed_until_tick = max(deck.closed_until_tick, battle.progress.tick) + ticks_for(battle.rules, closed_s)
         for flight in battle.flights:
             if flight.home == deck.unit and flight.status == Status.ABOARD:
                 fuel += flight.aircraft * (1.0 if _is_armed(battle, flight) else UNARMED_FUEL)
@@ -130,7 +129,7 @@ def _is_open(battle: Battle, deck: Deck) -> bool:
 @rule
 def _after(battle: Battle, deck: Deck, seconds: float) -> int:
     pace = AIRFIELD_PACE if battle.defences[deck.unit].is_airfield else 1.0
-    return battle.progress.tick + math.ceil(seconds / pace / battle.rules.tick_s)
+    return battle.progress.tick + ticks_for(battle.rules, seconds / pace)
 
 
 @rule
@@ -147,7 +146,7 @@ def _launch_patrols(battle: Battle, deck: Deck, is_scramble: bool) -> bool:
     if is_scramble and not _is_raided(battle, deck):
         return False
     if is_scramble:
-        deck.alert_until_tick = battle.progress.tick + math.ceil(ALERT_S / battle.rules.tick_s)
+        deck.alert_until_tick = battle.progress.tick + ticks_for(battle.rules, ALERT_S)
     wants_all = battle.progress.tick < deck.alert_until_tick
     has_patrol_up, aircraft = False, 0
     for flight in battle.flights:
@@ -223,7 +222,7 @@ def _is_due(battle: Battle, deck: Deck, index: int) -> bool:
     has_wrong_load = strike.warhead_lb and strike.load != Attack.TORPEDO and not battle.defences[target].is_airfield
     if strike.rearms and has_wrong_load:
         strike.load, strike.is_spotted, strike.is_changing_load = Attack.TORPEDO, False, True
-        strike.ready_tick = battle.progress.tick + math.ceil(CHANGING_LOAD_S / battle.rules.tick_s)
+        strike.ready_tick = battle.progress.tick + ticks_for(battle.rules, CHANGING_LOAD_S)
         return False
     for escort in battle.flights:
         is_coming = escort.status in (Status.ABOARD, Status.ACTIVE) and escort.sorties < escort.most_sorties
@@ -271,5 +270,5 @@ def _recover(battle: Battle, deck: Deck, flight: Flight) -> None:
     if flight.mission == Mission.STRIKE and (flight.rearms or flight.load == Attack.NONE):
         flight.load = Attack.TORPEDO if flight.warhead_lb else flight.bombing
     turning_round_s = REARMING_S if flight.mission in (Mission.STRIKE, Mission.SEARCH) else REFUELLING_S
-    flight.ready_tick = deck.busy_until_tick + math.ceil(turning_round_s / battle.rules.tick_s)
+    flight.ready_tick = deck.busy_until_tick + ticks_for(battle.rules, turning_round_s)
     flight.status, flight.named_target, battle.progress.needs_muster = Status.ABOARD, NOBODY, True

@@ -64,3 +64,8 @@ def fly_to(flight: Flight, x_yd: float, y_yd: float, speed_kn: float, altitude_f
 @rule
 def fit(flight: Flight) -> int:
     return flight.aircraft - flight.aborted
+
+
+@rule
+def ticks_for(rules: Rules, seconds: float) -> int:
+    return math.ceil(seconds / rules.tick_s)

@@ -4,7 +4,7 @@ import math
 
 from sim.rules.air.decks import work_deck
 from sim.rules.air.fighters import is_in_melee
-from sim.rules.air.flying import fit
+from sim.rules.air.flying import fit, ticks_for
 from sim.rules.air.reports import (
     hear_shadowers,
     hear_tips,
@@ -154,13 +154,13 @@ def _evade(battle: Battle, ship: Unit, raider: Flight) -> None:
         ship.emergency_east, ship.emergency_north = rotated(ship.heading_east, ship.heading_north, 0.0, side)
     else:
         return
-    ship.emergency_until_tick = battle.progress.tick + math.ceil(battle.rules.move_s / battle.rules.tick_s)
+    ship.emergency_until_tick = battle.progress.tick + ticks_for(battle.rules, battle.rules.move_s)
 
 
 @aside
 def _steer_fleets(battle: Battle) -> None:
     """A ship with no enemy in sight keeps her preferred range from the nearest that is reported, or runs from him."""
-    battle.progress.fleets_steer_tick = battle.progress.tick + math.ceil(STEERING_BY_REPORTS_S / battle.rules.tick_s)
+    battle.progress.fleets_steer_tick = battle.progress.tick + ticks_for(battle.rules, STEERING_BY_REPORTS_S)
     for ship in battle.units:
         if ship.status != Status.ACTIVE or ship.doctrine == Doctrine.HOLD or ship.nearest != NOBODY:
             continue
@@ -168,8 +168,9 @@ def _steer_fleets(battle: Battle) -> None:
         for index in range(len(battle.units)):
             if is_current(battle, ship.side, index) and not battle.defences[index].is_airfield:
                 x_yd, y_yd = reckoned(battle, report_on(battle, ship.side, index), 0.0)
-                if sight_line(ship, x_yd, y_yd)[0] < least_yd:
-                    least_yd, east, north = sight_line(ship, x_yd, y_yd)
+                line = sight_line(ship, x_yd, y_yd)
+                if line[0] < least_yd:
+                    least_yd, east, north = line
         if least_yd < math.inf:
             closing = min(max(5 * (least_yd / max(ship.preferred_range_yd, 1.0) - 1), -1.0), 1.0)
             closing = -1.0 if ship.doctrine == Doctrine.WITHDRAW else closing

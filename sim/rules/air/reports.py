@@ -3,6 +3,7 @@
 import math
 
 from sim.rules.air.fighters import is_fighters
+from sim.rules.air.flying import ticks_for
 from sim.rules.air.state import Attack, Flight, Mission, Report
 from sim.rules.ballistic.harm import is_sinking
 from sim.rules.battle import Battle
@@ -169,7 +170,7 @@ def _file(battle: Battle, side: int, index: int, off_east_yd: float, off_north_y
     is_worse = math.hypot(off_east_yd, off_north_yd) > math.hypot(report.off_east_yd, report.off_north_yd)
     if report.is_known and (battle.defences[index].is_airfield or (report.seen_tick == tick and is_worse)):
         return
-    usable_tick = tick + math.ceil(delay_s / battle.rules.tick_s)
+    usable_tick = tick + ticks_for(battle.rules, delay_s)
     report.usable_tick = min(report.usable_tick, usable_tick) if report.is_known else usable_tick
     report.is_known, report.seen_tick, report.off_east_yd, report.off_north_yd = True, tick, off_east_yd, off_north_yd
     report.x_yd, report.y_yd = ship.x_yd + off_east_yd, ship.y_yd + off_north_yd
