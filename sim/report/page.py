@@ -1,22 +1,17 @@
 """A study as one page that needs no network."""
 
-import io
-import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from itertools import groupby
 from typing import Any
 
-import matplotlib.pyplot as plt
 from markupsafe import Markup
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from sim.report.blocks import TEMPLATES, Block, Words, blocks_of, report_on
 from sim.report.descriptions import place_and_time
 from sim.report.figures import battles, studies, sweeps
+from sim.report.figures.inline import inline
 from sim.report.forces import loss_metrics
 from sim.report.inputs import inputs_of
 from sim.report.player import player_markup
@@ -43,8 +38,6 @@ _OWN_FIGURES: dict[type, Any] = {
     Sensitivity: studies.sensitivities,
     Tactics: studies.tactics,
 }
-# Type stays type, to be searched and read aloud. The salt makes the same figure the same bytes.
-_SVG: Any = {"svg.fonttype": "none", "svg.hashsalt": "weathergage"}
 
 
 @dataclass(frozen=True)
@@ -114,12 +107,9 @@ def _page(
     blocks, title = blocks[len(opening) :], scenarios[0].title or "Untitled"
     # A report opens with words: a heading, unless it goes straight to the sentence that is its answer.
     heading = title if opening[0].text.endswith(".") else opening.pop(0).text
-    with plt.rc_context(_SVG), warnings.catch_warnings():
-        plt.switch_backend("svg")
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser sets the type, in its own fonts.
-        sections = [] if isinstance(result, Batch) else [Section("The study", "", _own(result), blocks)]
-        if sample:
-            sections += _battle_sections(result, sample, blocks, can_fight)
+    sections = [] if isinstance(result, Batch) else [Section("The study", "", _own(result), blocks)]
+    if sample:
+        sections += _battle_sections(result, sample, blocks, can_fight)
     facts = {"rules_version": RULES_VERSION, "release": version("weathergage"), "notices": [], "seed": result.seed}
     return TEMPLATES.get_template("report.html").render(
         heading=heading,
@@ -137,30 +127,30 @@ def _own(result: Any) -> list[Markup]:
         shared = [
             name for name in measures if all(name in own.outcomes | own.metrics for own in result.variants.values())
         ]
-        return [_inline(studies.differences(result, measure=name)) for name in shared if result.variants]
+        return [inline(studies.differences, result, measure=name) for name in shared if result.variants]
     if isinstance(result, Validation):
         names = dict.fromkeys(own.scenario for own in result.observations)
-        return [_inline(studies.record(result, scenario=name)) for name in names]
+        return [inline(studies.record, result, scenario=name) for name in names]
     if isinstance(result, Sweep):
         factors = [name for point in sweeps.points_measured(result)[:1] for name in point.values]
         views = [factors[:2], *([name] for name in factors[:MOST_CURVES] if len(factors) > 2)] if factors else []
-        return [_inline(sweeps.sweep(result, factors=view)) for view in views]
-    return [_inline(_OWN_FIGURES[type(result)](result))] if type(result) in _OWN_FIGURES else []
+        return [inline(sweeps.sweep, result, factors=view) for view in views]
+    return [inline(_OWN_FIGURES[type(result)], result)] if type(result) in _OWN_FIGURES else []
 
 
 def _battle_sections(result: Any, sample: Sample, blocks: list[Block], can_fight: bool) -> Iterator[Section]:
     batch, has_ships = sample.batch, bool(battles.ships_of(sample.batch))
-    odds = [_inline(draw(sample)) for draw in ([battles.odds, battles.fates] if has_ships else [battles.odds])]
+    odds = [inline(draw, sample) for draw in ([battles.odds, battles.fates] if has_ships else [battles.odds])]
     if isinstance(result, Batch):
         yield Section("Odds and fates", "Lines are 95% intervals.", odds, blocks)
     else:
         note = "From here on the battles are those of the scenario as it stands, with nothing varied."
         yield Section("Odds and fates", note, odds, blocks_of(report_on(batch)))
     note = "Figures that need single battles take the first runs, and say how many."
-    yield Section("How the battles went", note, [*map(_inline, _course(sample, can_fight))])
+    yield Section("How the battles went", note, [*_course(sample, can_fight)])
     lengths = sample.values("duration_s")
     metrics = dict.fromkeys([*batch.history, *(["duration_s"] if lengths.min() < lengths.max() else [])])
-    spreads = [_inline(battles.distribution(sample, metric=metric)) for metric in metrics]
+    spreads = [inline(battles.distribution, sample, metric=metric) for metric in metrics]
     yield Section("History among the battles" if batch.history else "How long they lasted", figures=spreads)
     if can_fight:
         typical = sample.typical()
@@ -168,28 +158,17 @@ def _battle_sections(result: Any, sample: Sample, blocks: list[Block], can_fight
         yield Section("A typical battle", note, player=player_markup(typical))
 
 
-def _course(sample: Sample, can_fight: bool) -> Iterator[Axes]:
+def _course(sample: Sample, can_fight: bool) -> Iterator[Markup]:
     has_ships, flights = bool(battles.ships_of(sample.batch)), battles.flights_of(sample.batch)
     if has_ships:
-        yield battles.losses(sample)
+        yield inline(battles.losses, sample)
     if not can_fight:
         return
     if flights:
-        yield battles.aircraft_losses(sample)
+        yield inline(battles.aircraft_losses, sample)
     # In one table, the hundreds of hits on aircraft would crowd out the few on ships.
     if len({target in flights for _, target in sample.hits}) == 2:
-        yield battles.hits(sample, on="surface")
-        yield battles.hits(sample, on="air")
+        yield inline(battles.hits, sample, on="surface")
+        yield inline(battles.hits, sample, on="air")
     else:
-        yield battles.hits(sample)
-
-
-def _inline(ax: Axes) -> Markup:
-    """Matplotlib has escaped the text. Its prologue, its page-wide style and the ids that would repeat must go."""
-    figure, file = ax.get_figure(root=True), io.StringIO()
-    assert isinstance(figure, Figure)
-    figure.savefig(file, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-    plt.close(figure)
-    drawing = file.getvalue()
-    drawing = re.sub(r'<style.*?</style>|(?<=<g) id="[^"]*"', "", drawing[drawing.index("<svg") :])
-    return Markup('<figure aria-label="{}">{}</figure>').format(figure.get_suptitle(), Markup(drawing))
+        yield inline(battles.hits, sample)
