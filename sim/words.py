@@ -1,4 +1,6 @@
-"""Numbers and outcomes as they are said."""
+"""Numbers, names and outcomes as they are said."""
+
+from collections.abc import Sequence
 
 
 def figure(number: float) -> str:
@@ -12,3 +14,25 @@ def counted(number: int, noun: str) -> str:
 
 def outcome(name: str) -> str:
     return {"draw": "a draw", "undecided": "no decision"}.get(name, f"a win for {name}")
+
+
+def spaced(name: str) -> str:
+    return " ".join(name.replace("-", " ").replace("_", " ").split()) or name
+
+
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def possessive(who: str) -> str:
+    is_plural = who.endswith("s") and who.rpartition(" ")[2].islower()
+    return f"{who}'" if is_plural else f"{who}'s"
+
+
+def listed(items: Sequence[str], most: int | None = None, last: str = "and") -> str:
+    """As in "a, b and c". Past the `most`, the rest are counted."""
+    if most is not None and len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    comma = "; " if any(", " in item for item in items) else ", "
+    return f" {last} ".join(filter(None, (comma.join(items[:-1]), *items[-1:])))

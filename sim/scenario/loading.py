@@ -15,6 +15,7 @@ from sim.scenario.reading.inheritance import (
     ruleset_file,
     ruleset_layers,
     table_at,
+    with_inherited,
 )
 from sim.scenario.reading.kept import first_classes
 from sim.scenario.reading.namesakes import starts_afresh
@@ -119,7 +120,7 @@ def _settings_layer(layers: list[Layer], settings: Mapping[str, Any], origin: st
     for text, value in settings.items():
         path, before = parse_path(text), merged(table, overlay)
         with blaming([*layers, Layer(origin, overlay)]):
-            current = _with_inherited(before, path)
+            current = with_inherited(before, path)
         with blaming([Layer(origin, {})]):
             _refuse_misspelt_names(current, path)
             overlay = merged(overlay, anchored(overlay_for(current, path, _plain(value)), Path()))
@@ -144,17 +145,6 @@ def _plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _with_inherited(table: Table, path: Sequence[str]) -> Table:
-    """The scenario with whatever `path` leads into filled in from its ruleset or base class."""
-    if path[0] == "rules":
-        return dict(merged(flattened(ruleset_layers(table)), table))
-    if path[0] == "classes":
-        own = table_at(table, ("classes",))
-        known = catalogue()["classes"] | own
-        return {"classes": known | resolved_classes(own, [name for name in path[1:2] if name in known])}
-    return table
 
 
 def _refuse_misspelt_names(table: Any, path: tuple[str, ...]) -> None:

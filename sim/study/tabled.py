@@ -19,4 +19,6 @@ class Tabled:
 
 def all_but_scenario(result: Any) -> dict[str, Any]:
     """A result's fields as plain tables and lists."""
-    return {key: value for key, value in asdict(replace(result, scenario=None)).items() if key != "scenario"}
+    return {
+        key: value for key, value in asdict(replace(result, scenario=None)).items() if key not in ("scenario", "_asked")
+    }

@@ -20,6 +20,7 @@ from sim.maths import hypot
 from sim.values import limits
 from sim.values.clock import check_not_four_figures, is_clock_time, minutes_after, moment
 from sim.values.errors import BadKeyError, shown, unknown
+from sim.values.meanings import Measured, Said
 from sim.values.projection import to_chart
 from sim.values.quantities import direction, latitude, longitude, measure, share, split_quantity
 
@@ -45,8 +46,8 @@ class Model(BaseModel):
 class Place(Model):
     """Degrees north and east."""
 
-    lat: Annotated[float, BeforeValidator(latitude)]
-    lon: Annotated[float, BeforeValidator(longitude)]
+    lat: Annotated[float, BeforeValidator(latitude), Measured("deg"), Said("latitude")]
+    lon: Annotated[float, BeforeValidator(longitude), Measured("deg"), Said("longitude")]
 
 
 class Frame(NamedTuple):
@@ -141,21 +142,22 @@ Count = Annotated[Whole, Field(ge=0, le=1000)]
 # It says how a table is put together, and is no part of the result.
 Afresh = Annotated[StrictBool, Field(exclude=True)]
 
-Yards = Annotated[float, in_unit("yd")]
-Position = Annotated[tuple[Yards, Yards], BeforeValidator(on_the_chart)]
-Feet = Annotated[float, in_unit("ft")]
-Inches = Annotated[float, in_unit("in")]
-Knots = Annotated[float, in_unit("kn")]
-FeetPerSecond = Annotated[float, in_unit("ft/s")]
-FeetPerMinute = Annotated[float, in_unit("ft/min")]
-Pounds = Annotated[float, in_unit("lb")]
-Tons = Annotated[float, in_unit("tons")]
-RoundsPerMinute = Annotated[float, in_unit("rpm")]
-Angle = Annotated[float, in_unit("deg"), Field(ge=-360, le=360)]
-Degrees = Annotated[float, BeforeValidator(direction), Field(ge=-360, le=360)]  # from north
-Minutes = Annotated[float, in_unit("min")]
-GameSpan = Annotated[float, BeforeValidator(minutes_or_moves), NotNegative]
-GameTime = Annotated[float, BeforeValidator(minutes_from_start), NotNegative]
+Yards = Annotated[float, in_unit("yd"), Measured("yd")]
+ON_THE_CHART = Said(ends=("east", "north"))
+Position = Annotated[tuple[Yards, Yards], BeforeValidator(on_the_chart), ON_THE_CHART]
+Feet = Annotated[float, in_unit("ft"), Measured("ft")]
+Inches = Annotated[float, in_unit("in"), Measured("in")]
+Knots = Annotated[float, in_unit("kn"), Measured("kn")]
+FeetPerSecond = Annotated[float, in_unit("ft/s"), Measured("ft/s")]
+FeetPerMinute = Annotated[float, in_unit("ft/min"), Measured("ft/min")]
+Pounds = Annotated[float, in_unit("lb"), Measured("lb")]
+Tons = Annotated[float, in_unit("tons"), Measured("tons")]
+RoundsPerMinute = Annotated[float, in_unit("rpm"), Measured("rpm")]
+Angle = Annotated[float, in_unit("deg"), Measured("deg"), Field(ge=-360, le=360)]
+Degrees = Annotated[float, BeforeValidator(direction), Measured("deg"), Field(ge=-360, le=360)]  # from north
+Minutes = Annotated[float, in_unit("min"), Measured("min")]
+GameSpan = Annotated[float, BeforeValidator(minutes_or_moves), Measured("min"), NotNegative]
+GameTime = Annotated[float, BeforeValidator(minutes_from_start), Measured("min"), NotNegative]
 
 _Grade = Literal["A", "B", "C"]
 Grade = Annotated[_Grade, one_of(_Grade)]

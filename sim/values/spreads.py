@@ -9,7 +9,8 @@ from pydantic import BeforeValidator, ValidationInfo
 
 from sim.values.clock import is_clock_time
 from sim.values.errors import BadKeyError, unknown
-from sim.values.fields import Model, minutes_from_start, minutes_or_moves, on_the_chart
+from sim.values.fields import ON_THE_CHART, Model, minutes_from_start, minutes_or_moves, on_the_chart
+from sim.values.meanings import Measured
 from sim.values.quantities import direction, measure
 
 # The distributions that may stand for a figure, and what each is given.
@@ -75,9 +76,13 @@ def _game_time_or_spread(value: object, info: ValidationInfo) -> float | Spread:
     return figure_or_spread(value, "min", 0, partial(minutes_from_start, info=info))
 
 
-UncertainGameSpan = Annotated[float | Spread, BeforeValidator(_game_span_or_spread)]
-UncertainGameTime = Annotated[float | Spread, BeforeValidator(_game_time_or_spread)]
-UncertainYards = Annotated[float | Spread, BeforeValidator(partial(figure_or_spread, unit="yd"))]
-UncertainRange = Annotated[float | Spread, BeforeValidator(partial(figure_or_spread, unit="yd", least=0))]
-UncertainDegrees = Annotated[float | Spread, BeforeValidator(partial(figure_or_spread, unit="deg", least=-360))]
-UncertainPosition = Annotated[tuple[UncertainYards, UncertainYards], BeforeValidator(on_the_chart)]
+UncertainGameSpan = Annotated[float | Spread, BeforeValidator(_game_span_or_spread), Measured("min")]
+UncertainGameTime = Annotated[float | Spread, BeforeValidator(_game_time_or_spread), Measured("min")]
+UncertainYards = Annotated[float | Spread, BeforeValidator(partial(figure_or_spread, unit="yd")), Measured("yd")]
+UncertainRange = Annotated[
+    float | Spread, BeforeValidator(partial(figure_or_spread, unit="yd", least=0)), Measured("yd")
+]
+UncertainDegrees = Annotated[
+    float | Spread, BeforeValidator(partial(figure_or_spread, unit="deg", least=-360)), Measured("deg")
+]
+UncertainPosition = Annotated[tuple[UncertainYards, UncertainYards], BeforeValidator(on_the_chart), ON_THE_CHART]

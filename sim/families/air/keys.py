@@ -23,6 +23,7 @@ from sim.values.fields import (
     Yards,
     one_of,
 )
+from sim.values.meanings import Said
 
 AircraftType = Literal["fighter", "dive-bomber", "torpedo-bomber", "level-bomber", "scout"]
 Mission = Literal["search", "strike", "escort", "patrol", "sweep", "return"]
@@ -34,40 +35,40 @@ Few = Annotated[Whole, Field(ge=1, le=100)]
 
 
 class AircraftGun(Model):
-    count: Few = 1
+    count: Annotated[Few, Said("number of guns")] = 1
     calibre: Annotated[Inches, Positive]
     rounds: Annotated[Whole, Positive] | None = None
-    flexible: StrictBool = False
+    flexible: Annotated[StrictBool, Said("flexible mounting")] = False
 
 
 class Bombs(Model):
-    count: Few = 1
-    weight: Annotated[Pounds, Positive]
+    count: Annotated[Few, Said("number of bombs")] = 1
+    weight: Annotated[Pounds, Positive, Said("bomb weight")]
 
 
 class AirTorpedo(Model):
     speed: Annotated[Knots, Positive]
     warhead: Annotated[Pounds, Positive]
     release_speed: Annotated[Knots, Positive] | None = None
-    duds: Share | None = None
+    duds: Annotated[Share, Said("share of duds")] | None = None
 
 
 class Loads(Model):
-    bombs: Bombs | None = None
-    torpedo: AirTorpedo | None = None
+    bombs: Annotated[Bombs, Said("{}")] | None = None
+    torpedo: Annotated[AirTorpedo, Said("torpedo {}")] | None = None
 
 
 class Airframe(Model):
     """The particulars of a class of aircraft."""
 
-    cruise_speed: Annotated[Knots, Positive] | None = None
-    stall_speed: Annotated[Knots, Positive] | None = None
-    climb: Annotated[FeetPerMinute, Positive] | None = None
+    cruise_speed: Annotated[Knots, Positive, Said("cruising speed")] | None = None
+    stall_speed: Annotated[Knots, Positive, Said("stalling speed")] | None = None
+    climb: Annotated[FeetPerMinute, Positive, Said("rate of climb")] | None = None
     range: Annotated[Yards, Positive] | None = None
     weight: Annotated[Pounds, Positive] | None = None
-    protected: StrictBool = False
-    guns: Annotated[tuple[AircraftGun, ...], Field(max_length=100)] = ()
-    loads: Loads = Loads()
+    protected: Annotated[StrictBool, Said("armour and self-sealing tanks")] = False
+    guns: Annotated[tuple[AircraftGun, ...], Field(max_length=100), Said("gun")] = ()
+    loads: Annotated[Loads, Said("{}")] = Loads()
 
 
 class Sortie(Model):
@@ -76,16 +77,16 @@ class Sortie(Model):
     mission: Annotated[Mission, one_of(Mission, _MISSION_ALIASES)] | None = None
     load: Annotated[Load, one_of(Load)] | None = None
     altitude: Annotated[Feet, Field(ge=0, le=60_000)] | None = None
-    home: Text | None = None
-    covers: Text | None = None
-    fuel: Annotated[Share, Positive] | None = None
-    deck: Annotated[DeckState, one_of(DeckState)] = "armed"
-    launch: GameTime | None = None
-    sorties: Annotated[Whole, Field(ge=1, le=1000)] | None = None
-    sector: tuple[Degrees, Degrees] | None = None
-    radius: Annotated[Yards, Positive] | None = None
-    course_error: Angle = 0.0
-    splits: StrictBool = False
+    home: Annotated[Text, Said("home deck")] | None = None
+    covers: Annotated[Text, Said("charge")] | None = None
+    fuel: Annotated[Share, Positive, Said("fuel at the start")] | None = None
+    deck: Annotated[DeckState, one_of(DeckState), Said("state on deck")] = "armed"
+    launch: Annotated[GameTime, Said("time of launch")] | None = None
+    sorties: Annotated[Whole, Field(ge=1, le=1000), Said("number of sorties")] | None = None
+    sector: Annotated[tuple[Degrees, Degrees], Said("search sector", ends=("start", "end"))] | None = None
+    radius: Annotated[Yards, Positive, Said("search radius")] | None = None
+    course_error: Annotated[Angle, Said("error in course")] = 0.0
+    splits: Annotated[StrictBool, Said("attack from both bows")] = False
 
 
 class AntiAircraft(Model):
@@ -97,18 +98,18 @@ class AntiAircraft(Model):
 
 
 class UnitClass(Airframe):
-    air_radar: Annotated[Yards, NotNegative] = 0.0
-    anti_aircraft: AntiAircraft = AntiAircraft()
+    air_radar: Annotated[Yards, NotNegative, Said("air radar range")] = 0.0
+    anti_aircraft: Annotated[AntiAircraft, Said("{} anti-aircraft guns")] = AntiAircraft()
 
 
 class Conduct(Model):
-    waits_for_escort: StrictBool = True
-    rearms: StrictBool = False
-    recovers_first: StrictBool = True
+    waits_for_escort: Annotated[StrictBool, Said("waiting for the escort")] = True
+    rearms: Annotated[StrictBool, Said("rearming")] = False
+    recovers_first: Annotated[StrictBool, Said("landing aircraft before launching")] = True
 
 
 class Unit(Sortie):
-    deck_closed: GameTime = 0.0
+    deck_closed: Annotated[GameTime, Said("time until the deck opens")] = 0.0
 
 
 class Order(Model):

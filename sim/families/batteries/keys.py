@@ -11,15 +11,16 @@ from sim.families.table_fire.keys import Band
 from sim.values import limits
 from sim.values.errors import BadKeyError, shown
 from sim.values.fields import Angle, Model, Name, NotNegative, Number, Share, Whole
+from sim.values.meanings import Said
 
 MountCount = Annotated[Whole, Field(ge=0, le=limits.MOUNTS)]
 
 
 class Mount(Model):
-    count: MountCount = 1
-    guns: Annotated[Whole, Field(ge=1, le=limits.GUNS_IN_MOUNT)] = 1
-    arc: tuple[Angle, Angle] = (0.0, 360.0)
-    low: StrictBool = False
+    count: Annotated[MountCount, Said("number of mounts")] = 1
+    guns: Annotated[Whole, Field(ge=1, le=limits.GUNS_IN_MOUNT), Said("guns in each mount")] = 1
+    arc: Annotated[tuple[Angle, Angle], Said("arc of fire", ends=("start", "end"))] = (0.0, 360.0)
+    low: Annotated[StrictBool, Said("low siting")] = False
 
     @property
     def width_deg(self) -> float:
@@ -42,12 +43,12 @@ def _single_mounts(mounts: object) -> object:
 
 
 class Battery(Model):
-    mounts: Annotated[tuple[Mount, ...], BeforeValidator(_single_mounts)]
-    bands: tuple[Band, ...] = ()
-    gun: Gun | None = None
-    melee: StrictBool = False
-    torpedo: StrictBool = False
-    rounds_per_gun: Annotated[Whole, NotNegative] | None = None
+    mounts: Annotated[tuple[Mount, ...], BeforeValidator(_single_mounts), Said("mount")]
+    bands: Annotated[tuple[Band, ...], Said("range band")] = ()
+    gun: Annotated[Gun, Said("{}")] | None = None
+    melee: Annotated[StrictBool, Said("use in close combat")] = False
+    torpedo: Annotated[StrictBool, Said("use as torpedoes")] = False
+    rounds_per_gun: Annotated[Whole, NotNegative, Said("rounds for each gun")] | None = None
 
     @property
     def gun_count(self) -> int:
@@ -66,12 +67,14 @@ class Battery(Model):
 
 
 class UnitClass(Model):
-    batteries: dict[Name, Battery] = Field(default_factory=dict)
+    batteries: Annotated[dict[Name, Battery], Said("battery")] = Field(default_factory=dict)
 
 
 class Unit(Model):
-    ammunition: Share = 1.0
-    guns_out: dict[Name, Annotated[Whole, NotNegative]] = Field(default_factory=dict)
+    ammunition: Annotated[Share, Said("share of ammunition left")] = 1.0
+    guns_out: Annotated[dict[Name, Annotated[Whole, NotNegative]], Said("{} guns out of action")] = Field(
+        default_factory=dict
+    )
 
 
 class Conduct(Model):

@@ -20,6 +20,7 @@ from sim.values.fields import (
     Yards,
     one_of,
 )
+from sim.values.meanings import Said
 
 Doctrine = Literal["hold", "engage", "withdraw"]
 Targeting = Literal["nearest", "spread", "best"]
@@ -29,24 +30,29 @@ Torpedoes = Literal["fire", "hold", "free"]
 Spacing = Annotated[Yards, Positive]
 Turn = Annotated[Angle, Field(ge=-180, le=180)]
 Route = Annotated[tuple[Position, ...], Field(min_length=1, max_length=limits.POSITIONS)]
+_DOCTRINE = Said(choices={"hold": "hold course"})
+_TARGETING = Said(
+    "choice of targets",
+    choices={"nearest": "fire on the nearest", "spread": "spread the fire", "best": "fire where it does most good"},
+)
 _COURSES = ("heading", "turn", "turn_away", "route", "follows")
 
 
 class Order(Model):
     speed: Knots | None = None
     heading: Degrees | None = None
-    doctrine: Annotated[Doctrine, one_of(Doctrine)] | None = None
+    doctrine: Annotated[Doctrine, one_of(Doctrine), _DOCTRINE] | None = None
     preferred_range: Annotated[Yards, NotNegative] | None = None
-    fire: StrictBool | None = None
+    fire: Annotated[StrictBool, Said("leave to fire")] | None = None
     target: Text | None = None
-    turn: Turn | None = None
-    turn_away: Turn | None = None
-    route: Route | None = None
-    turns: Annotated[Turns, one_of(Turns)] | None = None
+    turn: Annotated[Turn, Said("turn to starboard")] | None = None
+    turn_away: Annotated[Turn, Said("turn away from the enemy")] | None = None
+    route: Annotated[Route, Said("waypoint")] | None = None
+    turns: Annotated[Turns, one_of(Turns), Said("way of turning")] | None = None
     formation: Annotated[Formation, one_of(Formation)] | None = None
-    follows: Text | None = None
-    smoke: StrictBool | None = None
-    torpedoes: Annotated[Torpedoes, one_of(Torpedoes)] | None = None
+    follows: Annotated[Text, Said("squadron to follow")] | None = None
+    smoke: Annotated[StrictBool, Said("smoke screen")] | None = None
+    torpedoes: Annotated[Torpedoes, one_of(Torpedoes), Said("use of torpedoes")] | None = None
 
     @model_validator(mode="after")
     def _check_one_course(self) -> Self:
@@ -57,26 +63,26 @@ class Order(Model):
 
 
 class Conduct(Model):
-    doctrine: Annotated[Doctrine, one_of(Doctrine)] = "engage"
+    doctrine: Annotated[Doctrine, one_of(Doctrine), _DOCTRINE] = "engage"
     preferred_range: Annotated[Yards, NotNegative] | None = None
-    break_off: Share | None = None
-    targeting: Annotated[Targeting, one_of(Targeting)] | None = None
+    break_off: Annotated[Share, Said("share of losses at which to break off")] | None = None
+    targeting: Annotated[Targeting, one_of(Targeting), _TARGETING] | None = None
     target: Text | None = None
-    pursues: StrictBool = True
-    accepts_odds: StrictBool = True
-    keeps_to_slowest: StrictBool = True
-    open_fire_at: Annotated[Yards, NotNegative] | None = None
+    pursues: Annotated[StrictBool, Said("pursuit")] = True
+    accepts_odds: Annotated[StrictBool, Said("readiness to fight against the odds")] = True
+    keeps_to_slowest: Annotated[StrictBool, Said("keeping to the slowest ship's speed")] = True
+    open_fire_at: Annotated[Yards, NotNegative, Said("range for opening fire")] | None = None
 
 
 class Unit(Model):
-    route: Route | None = None
-    screens: Text | None = None
+    route: Annotated[Route, Said("waypoint")] | None = None
+    screens: Annotated[Text, Said("force to screen")] | None = None
 
 
 class Squadron(Model):
-    line: Annotated[tuple[Name, ...], Field(min_length=1)]
+    line: Annotated[tuple[Name, ...], Field(min_length=1), Said("place in the line")]
     formation: Annotated[Formation, one_of(Formation)] = "line-ahead"
-    turns: Annotated[Turns, one_of(Turns)] = "in-succession"
+    turns: Annotated[Turns, one_of(Turns), Said("way of turning")] = "in-succession"
     spacing: Spacing = 500.0
-    follows: Text | None = None
-    screens: Text | None = None
+    follows: Annotated[Text, Said("squadron to follow")] | None = None
+    screens: Annotated[Text, Said("force to screen")] | None = None

@@ -19,6 +19,7 @@ from sim.values.fields import (
     Yards,
     one_of,
 )
+from sim.values.meanings import Said
 
 FireControl = Literal["local", "central", "director", "radar"]
 
@@ -27,11 +28,11 @@ class Gun(Model):
     title: Text = ""
     afresh: Afresh = False
     calibre: Annotated[Inches, Positive]
-    shell: Annotated[Pounds, Positive] | None = None
+    shell: Annotated[Pounds, Positive, Said("shell weight")] | None = None
     muzzle_velocity: Annotated[FeetPerSecond, Positive] | None = None
-    max_range: Annotated[Yards, Positive]
-    max_elevation: Annotated[Angle, Field(gt=0, le=90)] | None = None
-    rate: Annotated[RoundsPerMinute, Positive] | None = None
+    max_range: Annotated[Yards, Positive, Said("greatest range")]
+    max_elevation: Annotated[Angle, Field(gt=0, le=90), Said("greatest elevation")] | None = None
+    rate: Annotated[RoundsPerMinute, Positive, Said("rate of fire")] | None = None
     sources: dict[Name, Source] = Field(default_factory=dict)
 
 
@@ -41,4 +42,4 @@ class UnitClass(Model):
 
 
 class Conduct(Model):
-    makes_smoke: StrictBool | None = None
+    makes_smoke: Annotated[StrictBool, Said("use of smoke")] | None = None

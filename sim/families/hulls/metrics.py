@@ -8,5 +8,6 @@ METRICS = (
         "time in the fight",
         ship="units.fortune.fighting_s",
         applies=lambda scenario: scenario.rules.fire == "ballistic",
+        phrases={"": "{whose} time in the fight"},
     ),
 )

@@ -18,6 +18,7 @@ from sim.values.fields import (
     Yards,
     one_of,
 )
+from sim.values.meanings import Said
 from sim.values.spreads import UncertainRange, nominal
 
 Light = Literal["day", "dusk", "night", "almanac"]
@@ -27,7 +28,7 @@ CLEAR_VISIBILITY_YD = {"day": 40_000.0, "dusk": 16_000.0, "night": 10_000.0}
 
 
 class WeatherChange(Model):
-    at: GameTime
+    at: Annotated[GameTime, Said("time")]
     light: Annotated[Light, one_of(Light)] | None = None
     visibility: Annotated[Yards, NotNegative] | None = None
 
@@ -44,12 +45,12 @@ class Weather(Model):
     visibility: UncertainRange | None = None
     sea_state: Annotated[Whole, Field(ge=0, le=9)] = 0
     light: Annotated[Light, one_of(Light)] = "day"
-    cloud: Share = 0.0
-    light_from: Degrees | None = None
-    wind_from: Degrees | None = None
+    cloud: Annotated[Share, Said("cloud cover")] = 0.0
+    light_from: Annotated[Degrees, Said("bearing of the light")] | None = None
+    wind_from: Annotated[Degrees, Said("direction of the wind")] | None = None
     wind_speed: Annotated[Knots, NotNegative] | None = None
-    squalls: tuple[Squall, ...] = ()
-    changes: tuple[WeatherChange, ...] = ()
+    squalls: Annotated[tuple[Squall, ...], Said("squall")] = ()
+    changes: Annotated[tuple[WeatherChange, ...], Said("weather change")] = ()
 
     @property
     def visibility_yd(self) -> float:
@@ -61,19 +62,19 @@ class Weather(Model):
 class Contact(Model):
     """A report of an enemy ship that a side gets without finding her itself."""
 
-    unit: Text
-    at: GameTime = 0.0
-    position: Position | None = None
+    unit: Annotated[Text, Said("ship reported")]
+    at: Annotated[GameTime, Said("time")] = 0.0
+    position: Annotated[Position, Said("reported position")] | None = None
     error: Annotated[Yards, NotNegative] = 0.0
 
 
 class Scenario(Model):
-    weather: Weather = Weather()
+    weather: Annotated[Weather, Said("{}")] = Weather()
 
 
 class UnitClass(Model):
-    radar: Annotated[Yards, NotNegative] | None = None
+    radar: Annotated[Yards, NotNegative, Said("radar range")] | None = None
 
 
 class Side(Model):
-    contacts: tuple[Contact, ...] = ()
+    contacts: Annotated[tuple[Contact, ...], Said("contact report")] = ()

@@ -6,18 +6,21 @@ from pydantic import Field, model_validator
 
 from sim.values.errors import BadKeyError
 from sim.values.fields import Count, Model, Name, NotNegative, Number, Positive, Share, Small, Yards, one_of
+from sim.values.meanings import Said
 
 Degrade = Literal["none", "proportional"]
 
 
 class Band(Model):
-    to: Annotated[Yards, Positive]
-    hit: Share | None = None
-    needs: Small | None = None
-    damage: Annotated[Number, NotNegative]
-    against: dict[Name, Annotated[Number, NotNegative]] = Field(default_factory=dict)
-    disable: Share = 0.0
-    disorder: Count = 0
+    to: Annotated[Yards, Positive, Said("greatest range")]
+    hit: Annotated[Share, Said("chance to hit")] | None = None
+    needs: Annotated[Small, Said("roll needed to hit")] | None = None
+    damage: Annotated[Number, NotNegative, Said("damage of a hit")]
+    against: Annotated[dict[Name, Annotated[Number, NotNegative]], Said("damage against {}")] = Field(
+        default_factory=dict
+    )
+    disable: Annotated[Share, Said("chance to disable a mount")] = 0.0
+    disorder: Annotated[Count, Said("disorder caused")] = 0
 
     @model_validator(mode="after")
     def _check_chance(self) -> Self:
@@ -27,4 +30,4 @@ class Band(Model):
 
 
 class Ruleset(Model):
-    degrade: Annotated[Degrade, one_of(Degrade)]
+    degrade: Annotated[Degrade, one_of(Degrade), Said("loss of fire with damage")]

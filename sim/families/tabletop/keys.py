@@ -24,6 +24,7 @@ from sim.values.fields import (
     Yards,
     one_of,
 )
+from sim.values.meanings import Said
 
 Grid = Literal["open", "squares", "hexes"]
 Succeeds = Literal["at-least", "at-most"]
@@ -90,8 +91,8 @@ Dice = Annotated[str, AfterValidator(lambda text: parse_dice(text) and text)]
 
 
 class Roll(Model):
-    roll: Dice = "d6"
-    succeeds: Annotated[Succeeds, one_of(Succeeds)] = "at-least"
+    roll: Annotated[Dice, Said("dice")] = "d6"
+    succeeds: Annotated[Succeeds, one_of(Succeeds), Said("way of succeeding")] = "at-least"
 
     def chance(self, needs: int) -> float:
         return _chance(parse_dice(self.roll), self.succeeds, needs)
@@ -110,28 +111,28 @@ _chances = lru_cache(maxsize=16)(Throw.chances)
 class Collisions(Model):
     chance: Share = 0.0
     damage: Annotated[Number, NotNegative] = 1.0
-    within: Annotated[Yards, Positive] | None = None
+    within: Annotated[Yards, Positive, Said("range")] | None = None
 
 
 class Ground(Model):
     grid: Annotated[Grid, one_of(Grid)] = "open"
-    cell: Annotated[Yards, Field(ge=0.01)] = 100.0
-    diagonal: Annotated[Number, Field(ge=1, le=2)] = 1.0
-    turns: Count = 1
-    whim: Share = 0.0
-    sail: tuple[Share, Share, Share, Share, Share] | None = None
-    collisions: Collisions = Collisions()
+    cell: Annotated[Yards, Field(ge=0.01), Said("size of a cell")] = 100.0
+    diagonal: Annotated[Number, Field(ge=1, le=2), Said("cost of a diagonal step")] = 1.0
+    turns: Annotated[Count, Said("turns allowed in a move")] = 1
+    whim: Annotated[Share, Said("share of headings chosen at random")] = 0.0
+    sail: Annotated[tuple[Share, Share, Share, Share, Share], Said("share of speed on point of sail")] | None = None
+    collisions: Annotated[Collisions, Said("collision {}")] = Collisions()
 
 
 class Modifier(Model):
-    when: Annotated[Condition, one_of(Condition)]
-    unless: StrictBool = False
+    when: Annotated[Condition, one_of(Condition), Said("condition")]
+    unless: Annotated[StrictBool, Said("reversal of the condition")] = False
     range: Annotated[Yards, NotNegative] | None = None
     speed: Annotated[Knots, NotNegative] | None = None
     share: Share = 0.0
-    applies_to: Annotated[Fighting, one_of(Fighting)] = "fire"
-    add: Small = 0
-    times: Annotated[Number, NotNegative] = 1.0
+    applies_to: Annotated[Fighting, one_of(Fighting), Said("kind of fighting")] = "fire"
+    add: Annotated[Small, Said("addition to the roll")] = 0
+    times: Annotated[Number, NotNegative, Said("factor on the damage")] = 1.0
 
     @model_validator(mode="after")
     def _check_threshold(self) -> Self:
@@ -149,21 +150,21 @@ class Modifier(Model):
 
 
 class Critical(Model):
-    to: Small
+    to: Annotated[Small, Said("highest roll")]
     title: Text = ""
     damage: Annotated[Number, NotNegative] = 0.0
-    mounts: Count = 0
-    speed_kept: Share = 1.0
-    most_pace: Count | None = None
+    mounts: Annotated[Count, Said("mounts lost")] = 0
+    speed_kept: Annotated[Share, Said("share of speed kept")] = 1.0
+    most_pace: Annotated[Count, Said("fastest pace left")] | None = None
     disorder: Count = 0
     spin: StrictBool = False
 
 
 class Criticals(Model):
-    on: Small | None = None
+    on: Annotated[Small, Said("roll")] | None = None
     chance: Share = 0.0
     roll: Dice = "d6"
-    table: Annotated[tuple[Critical, ...], Field(min_length=1, max_length=MOST_CRITICALS)]
+    table: Annotated[tuple[Critical, ...], Field(min_length=1, max_length=MOST_CRITICALS), Said("row")]
 
     @model_validator(mode="after")
     def _check_table(self) -> Self:
@@ -184,13 +185,13 @@ class Criticals(Model):
 
 
 class Combat(Roll):
-    modifiers: Annotated[tuple[Modifier, ...], Field(max_length=100)] = ()
-    save: Roll = Roll()
-    criticals: Criticals | None = None
-    spin_recovery: Annotated[Share, Positive] = 0.5
-    slowing: Share = 0.0
-    strength_steps: tuple[Share, ...] = ()
-    removed_at: Annotated[Share, Field(lt=1)] = 0.0
+    modifiers: Annotated[tuple[Modifier, ...], Field(max_length=100), Said("modifier")] = ()
+    save: Annotated[Roll, Said("{} of a saving throw")] = Roll()
+    criticals: Annotated[Criticals, Said("{} for critical hits")] | None = None
+    spin_recovery: Annotated[Share, Positive, Said("chance to recover from a spin")] = 0.5
+    slowing: Annotated[Share, Said("slowing by damage")] = 0.0
+    strength_steps: Annotated[tuple[Share, ...], Said("step of strength")] = ()
+    removed_at: Annotated[Share, Field(lt=1), Said("share of life at which a unit is removed")] = 0.0
 
     @model_validator(mode="after")
     def _check_critical_roll(self) -> Self:
@@ -201,41 +202,41 @@ class Combat(Roll):
 
 
 class Morale(Roll):
-    needs: Small = 4
-    routs_at: Annotated[Count, Positive] = 3
-    most_disorder: Annotated[Count, Positive] = 5
-    retreat: Annotated[Yards, NotNegative] = 100.0
-    contagion: Annotated[Yards, NotNegative] = 0.0
-    rout_moves: Count = 3
+    needs: Annotated[Small, Said("roll needed")] = 4
+    routs_at: Annotated[Count, Positive, Said("disorder at which a unit routs")] = 3
+    most_disorder: Annotated[Count, Positive, Said("greatest disorder")] = 5
+    retreat: Annotated[Yards, NotNegative, Said("length of a retreat")] = 100.0
+    contagion: Annotated[Yards, NotNegative, Said("range at which a rout spreads")] = 0.0
+    rout_moves: Annotated[Count, Said("moves in rout")] = 3
     cost_to_rally: Annotated[Count, Positive] = 2
-    command_range: Annotated[Yards, NotNegative] = 50.0
+    command_range: Annotated[Yards, NotNegative, Said("range of command")] = 50.0
 
 
 Movement = Literal["simultaneous", "alternate", "cards"]
 
 
 class Ruleset(Model):
-    movement: Annotated[Movement, one_of(Movement)] = "simultaneous"
-    first: tuple[Text, ...] = ()
-    long_move: Annotated[Minutes, NotNegative] = 0.0
-    ground: Ground = Ground()
-    combat: Combat = Combat()
-    morale: Morale = Morale()
+    movement: Annotated[Movement, one_of(Movement), Said("order of movement")] = "simultaneous"
+    first: Annotated[tuple[Text, ...], Said("side with initiative")] = ()
+    long_move: Annotated[Minutes, NotNegative, Said("length of a long move")] = 0.0
+    ground: Annotated[Ground, Said("{}")] = Ground()
+    combat: Annotated[Combat, Said("{} in combat")] = Combat()
+    morale: Annotated[Morale, Said("{} in the morale rules")] = Morale()
 
 
 class UnitClass(Model):
-    max_pace: Count | None = None
-    tags: tuple[Name, ...] = ()
+    max_pace: Annotated[Count, Said("fastest pace")] | None = None
+    tags: Annotated[tuple[Name, ...], Said("tag")] = ()
     armour_class: Small = 0
-    save: Small | None = None
+    save: Annotated[Small, Said("saving throw")] | None = None
     morale: Small | None = None
     command_points: Count = 0
     fuel: Annotated[Number, Positive] | None = None
 
 
 class Unit(Model):
-    disorder: Count = 0
-    pace: Count | None = None
+    disorder: Annotated[Count, Said("disorder at the start")] = 0
+    pace: Annotated[Count, Said("pace at the start")] | None = None
 
 
 class Order(Model):

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from sim.values import limits
 from sim.values.fields import Knots, Model, Positive, Pounds, Whole, Yards
+from sim.values.meanings import Said
 
 
 class Torpedoes(Model):
@@ -18,4 +19,4 @@ class Torpedoes(Model):
 
 
 class UnitClass(Model):
-    torpedoes: Torpedoes | None = None
+    torpedoes: Annotated[Torpedoes, Said("torpedo {}")] | None = None

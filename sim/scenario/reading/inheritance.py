@@ -1,7 +1,7 @@
 """Follows `base` keys: scenario files, rulesets, classes and guns."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import Any
 from sim.scenario.coasts.geojson import with_file_read
 from sim.scenario.reading.files import DATA, Shelf, Table, catalogue, classes_by_ship, label, locate, read_toml
 from sim.scenario.reading.namesakes import over_catalogue, starts_afresh
-from sim.scenario.reading.overlays import Layer, merged
+from sim.scenario.reading.overlays import Layer, flattened, merged
 from sim.scenario.sheets.layers import with_sheets
 from sim.values import limits
 from sim.values.errors import BadKeyError, InputError, KeyPath, shown, unknown
@@ -184,3 +184,14 @@ def _endless(chain: list[str]) -> str:
     if len(chain) > limits.INHERITANCE_DEPTH:
         return f"more than {limits.INHERITANCE_DEPTH} bases deep, which is the limit"
     return f"extends itself ({' -> '.join(chain)}); remove this `base`, or name another"
+
+
+def with_inherited(table: Table, path: Sequence[str]) -> Table:
+    """The scenario with whatever `path` leads into filled in from its ruleset or base class."""
+    if path[0] == "rules":
+        return dict(merged(flattened(ruleset_layers(table)), table))
+    if path[0] == "classes":
+        own = table_at(table, ("classes",))
+        known = catalogue()["classes"] | own
+        return {"classes": known | resolved_classes(own, [name for name in path[1:2] if name in known])}
+    return table

@@ -64,6 +64,14 @@ def keys_held(node: Any, path: KeyPath) -> int:
     return len(path)
 
 
+def value_at(node: Any, path: Sequence[str]) -> Any:
+    """What tables and lists hold at `path`, or None."""
+    for key in path:
+        node = dict(zip(map(str, range(len(node))), node, strict=True)) if isinstance(node, list | tuple) else node
+        node = node.get(key) if isinstance(node, dict) else None
+    return node
+
+
 def leaves(node: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
     """Each value under a table, with its path. A list counts as one value."""
     if isinstance(node, dict):

@@ -20,6 +20,7 @@ from sim.values.fields import (
     Year,
     one_of,
 )
+from sim.values.meanings import Said
 
 Kind = Literal["ship", "aircraft", "airfield", "troops"]
 ShipType = Literal[
@@ -53,8 +54,8 @@ class _UnitClassBasics(Model):
     title: Text = ""
     afresh: Afresh = False
     kind: Annotated[Kind, one_of(Kind)] = "ship"
-    points: Annotated[Number, NotNegative] = 0.0
-    max_speed: Annotated[Knots, NotNegative] | None = None
+    points: Annotated[Number, NotNegative, Said("cost in points")] = 0.0
+    max_speed: Annotated[Knots, NotNegative, Said("top speed")] | None = None
     life: Annotated[Number, Positive] | None = None
     type: Annotated[UnitType, one_of(UnitType, _TYPE_ALIASES)] | None = None
     year: Year | None = None

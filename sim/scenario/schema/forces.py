@@ -17,6 +17,7 @@ from sim.values.fields import (
     Whole,
     one_of,
 )
+from sim.values.meanings import Said
 from sim.values.spreads import UncertainDegrees, UncertainGameTime, UncertainPosition
 
 Skill = Literal["green", "regular", "crack"]
@@ -25,7 +26,7 @@ _TIMING = {"at", "when", "delay"}
 
 
 class Order(OrderKeys):
-    at: UncertainGameTime = 0.0
+    at: Annotated[UncertainGameTime, Said("time")] = 0.0
 
     @model_validator(mode="after")
     def _check_not_empty(self) -> Self:
@@ -40,22 +41,22 @@ class Order(OrderKeys):
 class Conduct(ConductKeys):
     """How a side fights. A squadron may override each key, and a unit may override that."""
 
-    skill: Annotated[Skill, one_of(Skill)] = "regular"
+    skill: Annotated[Skill, one_of(Skill), Said("crew's skill")] = "regular"
 
 
 class Unit(UnitKeys, Conduct):
     class_name: Annotated[Name, Field(alias="class")]
     title: Text = ""
-    position: UncertainPosition | None = None
-    heading: UncertainDegrees = 0.0
-    speed: Annotated[Knots, NotNegative] = 0.0
-    orders: tuple[Order, ...] = ()
-    abilities: tuple[Annotated[Ability, one_of(Ability)], ...] = ()
-    present: StrictBool = True
-    count: Annotated[Whole, Field(ge=0, le=limits.UNITS)] | None = None
+    position: Annotated[UncertainPosition, Said("starting position")] | None = None
+    heading: Annotated[UncertainDegrees, Said("starting course")] = 0.0
+    speed: Annotated[Knots, NotNegative, Said("starting speed")] = 0.0
+    orders: Annotated[tuple[Order, ...], Said("order")] = ()
+    abilities: Annotated[tuple[Annotated[Ability, one_of(Ability)], ...], Said("ability")] = ()
+    present: Annotated[StrictBool, Said("presence")] = True
+    count: Annotated[Whole, Field(ge=0, le=limits.UNITS), Said("number")] | None = None
     spacing: Spacing = 500.0
-    damage: Annotated[Share, Field(lt=1)] = 0.0
-    worn: Share = 0.0
+    damage: Annotated[Share, Field(lt=1), Said("damage at the start")] = 0.0
+    worn: Annotated[Share, Said("share of speed lost to wear")] = 0.0
 
 
 class Squadron(SquadronKeys, Conduct):
@@ -64,5 +65,5 @@ class Squadron(SquadronKeys, Conduct):
 
 class Side(SideKeys, Conduct):
     title: Text = ""
-    squadrons: dict[Name, Squadron] = Field(default_factory=dict)
-    units: dict[Name, Unit]
+    squadrons: Annotated[dict[Name, Squadron], Said("squadron")] = Field(default_factory=dict)
+    units: Annotated[dict[Name, Unit], Said("unit")]

@@ -21,6 +21,7 @@ from sim.values.fields import (
     Text,
     one_of,
 )
+from sim.values.meanings import Said
 
 Phase = Literal[
     "orders", "move", "fire", "damage", "melee", "status", "initiative", "rout", "morale", "command", "rally"
@@ -44,13 +45,19 @@ def _check_ticket_order(order: object) -> object:
 class _RulesetBasics(Model):
     format: Format = FORMAT
     title: Text
-    tick: Annotated[Minutes, Field(ge=1 / 60)]
-    move: Annotated[Minutes, Positive, Field(le=limits.DURATION_MINUTES)]
-    sequence: Annotated[tuple[Annotated[Phase, one_of(Phase)], ...], Field(max_length=limits.PHASES)]
-    fire: Annotated[FireModel, one_of(FireModel)]
-    commit: Annotated[Commit, one_of(Commit)]
-    ticket_order: Annotated[Literal["random", "initiative"] | tuple[str, ...], BeforeValidator(_check_ticket_order)]
-    kinds: Annotated[tuple[Annotated[Kind, one_of(Kind)], ...], Field(min_length=1)] = get_args(Kind)
+    tick: Annotated[Minutes, Field(ge=1 / 60), Said("length of a tick")]
+    move: Annotated[Minutes, Positive, Field(le=limits.DURATION_MINUTES), Said("length of a move")]
+    sequence: Annotated[tuple[Annotated[Phase, one_of(Phase)], ...], Field(max_length=limits.PHASES), Said("phase")]
+    fire: Annotated[FireModel, one_of(FireModel), Said("model of fire")]
+    commit: Annotated[Commit, one_of(Commit), Said("moment at which hits land")]
+    ticket_order: Annotated[
+        Literal["random", "initiative"] | tuple[str, ...],
+        BeforeValidator(_check_ticket_order),
+        Said("order in which hits land"),
+    ]
+    kinds: Annotated[tuple[Annotated[Kind, one_of(Kind)], ...], Field(min_length=1), Said("kind of unit")] = get_args(
+        Kind
+    )
 
 
 class Ruleset(RulesetKeys, _RulesetBasics):

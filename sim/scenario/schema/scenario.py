@@ -32,6 +32,7 @@ from sim.values.fields import (
     Text,
     Year,
 )
+from sim.values.meanings import Said
 from sim.values.quantities import measure
 
 if TYPE_CHECKING:
@@ -63,11 +64,15 @@ class Observation(Model):
 class PlaceAndTime(Model):
     """Where and when the battle is. It is read first, since positions and times are read against it."""
 
-    place: Place | None = None
+    place: Annotated[Place, Said("{} of the battle")] | None = None
     # Kept as text, so that it is the same after a journey through JSON.
-    start: Annotated[str, BeforeValidator(lambda value: moment(value).isoformat())] | None = None
+    start: (
+        Annotated[str, BeforeValidator(lambda value: moment(value).isoformat()), Said("start of the battle")] | None
+    ) = None
     # Unlike a later `start`, this takes the scenario's clock times along.
-    postponed: Annotated[Minutes, Field(ge=-limits.POSTPONED_MINUTES, le=limits.POSTPONED_MINUTES)] = 0.0
+    postponed: Annotated[
+        Minutes, Field(ge=-limits.POSTPONED_MINUTES, le=limits.POSTPONED_MINUTES), Said("postponement of the battle")
+    ] = 0.0
 
     @property
     def begins(self) -> datetime | None:
@@ -82,10 +87,10 @@ class _ScenarioBasics(Model):
     format: Format = FORMAT
     title: Text = ""
     year: Year | None = None
-    duration: Annotated[GameTime, Positive, Field(le=limits.DURATION_MINUTES)]
-    rules: Ruleset
-    classes: dict[Name, UnitClass]
-    sides: dict[Name, Side]
+    duration: Annotated[GameTime, Positive, Field(le=limits.DURATION_MINUTES), Said("time limit")]
+    rules: Annotated[Ruleset, Said("{}")]
+    classes: Annotated[dict[Name, UnitClass], Said("class")]
+    sides: Annotated[dict[Name, Side], Said("side")]
 
 
 class Scenario(ScenarioKeys, PlaceAndTime, _ScenarioBasics):

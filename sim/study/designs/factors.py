@@ -142,6 +142,15 @@ def unchecked_factors(entries: Mapping[str, Any] | Sequence[str] | str | None) -
     return factors
 
 
+def sole_factor(vary: Any) -> Factor:
+    """The one key, with its range, that `balance` searches."""
+    is_one_entry = isinstance(vary, Mapping) and "path" in vary
+    factors = unchecked_factors({vary["path"]: vary} if is_one_entry else vary)
+    if len(factors) != 1 or factors[0].values:
+        raise InputError(f"vary: must be one key and its range, as PATH=LOW..HIGH, not {shown(vary)}")
+    return factors[0]
+
+
 def parse_factor(text: str) -> Factor:
     return factor_from(*path_and_entry(text))
 

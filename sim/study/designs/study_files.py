@@ -65,6 +65,11 @@ def reads_study_files(question: Callable[Arguments, Answer]) -> Callable[Argumen
     return asked
 
 
+def as_asked(arguments: Mapping[str, Any], inputs: Mapping[str, Any]) -> Table:
+    """A study's arguments, with a design's rows in place of its file, which may since have gone."""
+    return {**arguments, **({"design": inputs["design"]} if "design" in inputs else {})}
+
+
 def _unboxed(value: Any) -> Any:
     """One of NumPy's numbers as Python's own, and a generator, a set or a view as a list, which can be read twice."""
     if isinstance(value, set | frozenset):

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from sim.scenario.loading import ScenarioSource, load
 from sim.scenario.metrics import NO_WINNER, outcome_names
 from sim.scenario.schema.scenario import Scenario
-from sim.study.designs.factors import Factor, point_of, unchecked_factors
+from sim.study.designs.factors import Factor, point_of, sole_factor
 from sim.study.designs.lacking import check_held_at
 from sim.study.designs.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.designs.pairing import abreast
@@ -69,6 +69,7 @@ class Balance(Tabled):
     neighbours: list[Tried]
     tried: list[Tried] = field(repr=False)
     unsure: bool | None = None
+    _asked: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)  # its arguments, as typed
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage balance --json` prints."""
@@ -96,7 +97,7 @@ def balance(
     battles at any one value, and so sets the interval's width. Other arguments are as for `run`.
     """
     scenario = load(scenario, variant=variant, rules=rules, set=set)
-    factor, aim = _key_to_vary(scenario, vary), _checked_aim(scenario, side, measure)
+    factor, aim = sole_factor(vary).checked(scenario), _checked_aim(scenario, side, measure)
     check_held_at(scenario, aim, (point_of(0, {factor: end}) for end in (factor.low, factor.high)))
     is_chance = aim in outcome_names(scenario)
     target = _checked_target(0.5 if target is None and side is not None else target, is_chance)
@@ -128,6 +129,7 @@ def balance(
             neighbours=neighbours,
             tried=curve.tried(),
             unsure=_is_unsure(curve.tried(), low, high),
+            _asked=runner.asked,
         )
         runner.finish(found)
     return found
@@ -187,14 +189,6 @@ def _is_unsure(tried: list[Tried], low: float | None, high: float | None) -> boo
 
 def _nearest(tried: list[Tried], target: float) -> Tried:
     return min(tried, key=lambda own: math.inf if own.share is None else abs(own.share - target))
-
-
-def _key_to_vary(scenario: Scenario, vary: Any) -> Factor:
-    is_one_entry = isinstance(vary, Mapping) and "path" in vary
-    factors = unchecked_factors({vary["path"]: vary} if is_one_entry else vary)
-    if len(factors) != 1 or factors[0].values:
-        raise InputError(f"vary: must be one key and its range, as PATH=LOW..HIGH, not {shown(vary)}")
-    return factors[0].checked(scenario)
 
 
 def _checked_aim(scenario: Scenario, side: str | None, measure: str | None) -> str:

@@ -64,6 +64,7 @@ class Comparison(Tabled):
     baseline: Batch = field(repr=False)
     variants: dict[str, WhatIf]
     doubt: Doubt | None
+    _asked: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)  # its arguments, as typed
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage compare --json` prints."""
@@ -131,7 +132,7 @@ def compare(
         signs = [_SIGNS.get(own.verdict, 0) for own in found.values()]
         world_runs = max(batch.runs, min(runs, RUNS))
         doubt = drawn.doubt(runner, Columns(measure, baseline), pairs, signs, world_runs) if drawn else None
-        comparison = Comparison(baseline, seed, measure, until_decided, batch, found, doubt)
+        comparison = Comparison(baseline, seed, measure, until_decided, batch, found, doubt, runner.asked)
         runner.finish(comparison)
     return comparison
 

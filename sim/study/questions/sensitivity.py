@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, Unpack
 
@@ -50,6 +50,7 @@ class Sensitivity(Tabled):
     dice_variance: float
     factors: dict[str, Effect]
     warnings: list[str]
+    _asked: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)  # its arguments, as typed
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage sensitivity --json` prints."""
@@ -101,6 +102,7 @@ def sensitivity(
             dice_variance=dice_variance,
             factors=dict(sorted(effects, key=lambda named: -named[1].total.share)),
             warnings=list(_warnings(indices, samples, dice_variance / runs)),
+            _asked=runner.asked,
         )
         runner.finish(found)
     return found

@@ -73,6 +73,7 @@ class Sweep(Tabled):
     measure: str
     points: list[SweepPoint] = field(repr=False)
     digest: str
+    _asked: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)  # its arguments, as typed
 
     @property
     def failures(self) -> list[SweepPoint]:
@@ -138,7 +139,7 @@ def sweep(
         found = sorted([*found, *_reported(runner.failures)], key=lambda point: point.point)
         digest = hashlib.sha256("\n".join(point.digest for point in found).encode()).hexdigest()
         kind = plan.record if isinstance(plan.record, str) else "own"
-        result = Sweep(scenario, seed, runs, kind, dice, measure, found, digest)
+        result = Sweep(scenario, seed, runs, kind, dice, measure, found, digest, runner.asked)
         runner.finish(result)
     return result
 

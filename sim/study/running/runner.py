@@ -15,7 +15,7 @@ from sim.scenario.cautions import giving as cautions
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.options import chosen_engine, chosen_workers
 from sim.study.designs.points import Chunk, Failure, Point
-from sim.study.designs.study_files import arguments_given
+from sim.study.designs.study_files import arguments_given, as_asked
 from sim.study.running.chunks import Pending, Setup, Threads
 from sim.study.running.cluster import Cluster
 from sim.study.running.progress import Progress
@@ -80,6 +80,10 @@ class Runner:
             raise InputError(
                 "processes: cannot be kept in a folder or sent to a cluster; leave out `out` and `cluster`"
             )
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        return as_asked(arguments_given.get() or {}, self._inputs)
 
     def __enter__(self) -> Self:
         cautions.warn_so_far()

@@ -11,6 +11,7 @@ from sim.scenario.reading.files import Table
 from sim.scenario.reading.overlays import parse_path
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.points import Point
+from sim.study.designs.study_files import as_asked
 from sim.study.questions.balance import Balance
 from sim.study.questions.compare import Comparison
 from sim.study.questions.price import Pricing
@@ -74,6 +75,7 @@ def _baseline(results: Results) -> Scenario:
 def _fields(results: Results, findings: Table) -> Table:
     """Put back what `to_dict` leaves out or spells differently."""
     manifest, fields = results.manifest, findings | {"scenario": results.scenario}
+    fields["_asked"] = as_asked(manifest["arguments"], manifest["inputs"])
     if manifest["question"] == "compare":
         baseline = _baseline(results)
         return {

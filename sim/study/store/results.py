@@ -17,7 +17,7 @@ from sim.scenario.schema.scenario import Scenario
 from sim.scenario.sheets.grids import FORMULA
 from sim.study.designs.options import MOST_RUNS, whole_number
 from sim.study.designs.points import Point
-from sim.study.designs.study_files import ask
+from sim.study.designs.study_files import as_asked, ask
 from sim.study.replays.fights import replay
 from sim.study.replays.replay import Replay
 from sim.study.running.runner import Resources
@@ -148,11 +148,11 @@ class Results(Tabled):
         if not afresh:
             check_rules_version(self.folder, manifest)
         # The manifest has the rows of a design, and the rulesets among the factors, whose files may be gone.
-        kept = {"design": inputs["design"]} if "design" in inputs else {}
+        kept = as_asked(manifest["arguments"], inputs)
         if manifest["rulesets"] and isinstance(manifest["arguments"].get("factors"), list | str):
             factors = inputs["factors"]
             kept["factors"] = factors if isinstance(factors, dict) else {own["name"]: _unnamed(own) for own in factors}
-        arguments = restored(manifest["arguments"] | kept, manifest)
+        arguments = restored(kept, manifest)
         return ask(manifest["question"], self._scenario_today, **arguments | {"seed": manifest["seed"]}, **resources)
 
     def write_csv(self, path: str | os.PathLike[str], *, by_point: bool = False) -> None:

@@ -1,0 +1,49 @@
+"""Figures with no more digits than the runs support."""
+
+import math
+from collections.abc import Callable
+
+from sim.words import figure
+
+Writer = Callable[[float], str]
+
+_MOST_PLACES = 6
+
+
+def place_of(low: float, high: float) -> int | None:
+    """The decimal place of the first digit that is in doubt. None if the interval has no width."""
+    half = (high - low) / 2
+    # The slack keeps an interval of just 0.1 either side from gaining a place by a rounding error.
+    return min(-math.floor(math.log10(half) + 1e-9), _MOST_PLACES) if 0 < half < math.inf else None
+
+
+def number(value: float, place: int | None = None) -> str:
+    """With no `place` it is taken as exact, and given to three digits."""
+    if place is None:
+        return figure(value) if abs(value) >= 0.001 or not value else f"{value:.{_MOST_PLACES}f}".rstrip("0")
+    return f"{round(value, place) + 0.0:,.{max(place, 0)}f}"
+
+
+def percent(share: float, place: int | None = 3) -> str:
+    """`place` is of the share, so 2 gives whole numbers. A chance that is merely small or large is never 0 or 100%."""
+    decimals = max((3 if place is None else place) - 2, 0)
+    last = 10.0**-decimals
+    if share in (0, 1):
+        return f"{share:.0%}"
+    if 0 < 100 * share < last / 2:
+        return f"<{last:.{decimals}f}%"
+    return f">{100 - last:.{decimals}f}%" if 100 - last / 2 <= 100 * share < 100 else f"{share:.{decimals}%}"
+
+
+def duration(seconds: float, place: int | None = None) -> str:
+    """As in "1 h 12 min". Seconds are given for a short time, or where they are not in doubt."""
+    shows_seconds = abs(seconds) < 60 or (abs(seconds) < 600 if place is None else place >= 0)
+    minutes, rest = divmod(round(abs(seconds)) if shows_seconds else 60 * round(abs(seconds) / 60), 60)
+    parts = zip((*divmod(minutes, 60), rest), ("h", "min", "s"), strict=True)
+    text = " ".join(f"{count:,} {unit}" for count, unit in parts if count)
+    return f"{'-' * (seconds < 0)}{text}" if text else "0 min"
+
+
+def span(low: float, high: float, write: Writer) -> str:
+    """Ends that read alike are given once."""
+    return " to ".join(dict.fromkeys((write(low), write(high))))

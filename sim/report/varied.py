@@ -1,0 +1,109 @@
+"""What a study varied, in the words and the units in which it was asked."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sim.report.pieces import Keyed
+from sim.report.typed import Unit
+from sim.report.wording import BASELINE, Wording
+from sim.scenario.loading import load_ruleset
+from sim.scenario.reading.files import bundled
+from sim.study.designs.factors import NO_VARIANT, RULES, VARIANT, Factor, path_of, sole_factor, unchecked_factors
+from sim.study.questions.balance import Balance
+from sim.study.questions.compare import WITH, Comparison
+from sim.study.questions.sensitivity import Sensitivity
+from sim.study.questions.sweep import Sweep
+from sim.values.quantities import measure
+from sim.words import capital, listed, spaced
+
+_MOST_UNITS_READ = 1000
+
+
+@dataclass(frozen=True)
+class Varied:
+    """One factor. Results hold its values in the key's documented unit, and this gives them back in the user's."""
+
+    factor: Factor
+    wording: Wording
+
+    @cached_property
+    def words(self) -> str:
+        name, path = self.factor.name, self.factor.path
+        if path in (VARIANT, RULES):
+            return {VARIANT: "what-if", RULES: "ruleset"}.get(name, spaced(name))
+        return self.wording.path(path)
+
+    @property
+    def label(self) -> Keyed:
+        return Keyed(capital(self.words), self.factor.path)
+
+    @cached_property
+    def unit(self) -> Unit:
+        return Unit() if self.factor.path in (VARIANT, RULES) else self.wording.unit_of(self.factor.path, *self.typed)
+
+    @property
+    def typed(self) -> tuple[Any, ...]:
+        return self.factor.values[:_MOST_UNITS_READ] or (self.factor.low, self.factor.high)
+
+    @property
+    def extent(self) -> str:
+        """Its range or its choices, as they were typed."""
+        values = [*dict.fromkeys(map(self._typed_value, self.typed))]
+        return listed(values, 5, "or") if self.factor.values else " to ".join(values)
+
+    def value(self, value: Any, low: float = 0, high: float = 0) -> str:
+        """A value as a result holds it. One that is only estimated has an interval, from `low` to `high`."""
+        if isinstance(value, bool) or not isinstance(value, int | float) or self.factor.path in (VARIANT, RULES):
+            with suppress(ValueError):  # A result holds a table or a list as its JSON.
+                value = json.loads(value) if str(value).startswith(("[", "{")) else value
+            return self._typed_value(value)
+        if self.factor.path.endswith("year"):
+            return f"{value:.0f}"
+        return (self._texts.get(value) if low == high else None) or self.unit.write(value, low, high)
+
+    @cached_property
+    def _texts(self) -> dict[float, str]:
+        """A list may mix its units, and each of its values keeps its own."""
+        texts, documented = {}, self.wording.meaning(self.factor.path).unit
+        for text in (own for own in self.typed if isinstance(own, str)):
+            with suppress(ValueError):
+                if (unit := self.wording.unit_of(self.factor.path, text)).name:
+                    texts[measure(text, documented)] = unit.write(measure(text, documented))
+        return texts
+
+    def _typed_value(self, value: Any) -> str:
+        if self.factor.path == VARIANT:
+            return BASELINE if value in (NO_VARIANT, "") else self.wording.variant(str(value))
+        if self.factor.path == RULES:
+            return load_ruleset(value).title if value in bundled("ruleset") else Path(str(value)).name
+        return self.wording.value(self.factor.path, value)
+
+
+def varied_in(result: Balance | Sweep | Sensitivity) -> dict[str, Varied]:
+    """By each factor's name, in the order in which they were given."""
+    asked, wording = result._asked, Wording(result.scenario)
+    if isinstance(result, Balance):
+        return {result.path: Varied(sole_factor(asked["vary"]), wording)}
+    entries, rows = asked.get("factors"), asked.get("design")
+    if isinstance(rows, list | tuple):
+        paths = {name: path_of(name, (entries or {}).get(name)) for name in rows[0]}
+        factors = [
+            Factor(name, path, tuple(row[name] for row in rows[:_MOST_UNITS_READ])) for name, path in paths.items()
+        ]
+    else:
+        factors = unchecked_factors(entries)
+    return {factor.name: Varied(factor, wording) for factor in factors}
+
+
+def what_if_title(found: Comparison, name: str) -> Keyed:
+    """A variant's title, or the changes that `--with` makes."""
+    wording, changes = Wording(found.scenario), found._asked.get("changes")
+    if name != WITH or not isinstance(changes, Mapping):
+        return Keyed(wording.variant(name), name)
+    said = [f"{wording.path(path)}: {wording.value(path, value)}" for path, value in changes.items()]
+    return Keyed(capital("; ".join(said)), ", ".join(changes))

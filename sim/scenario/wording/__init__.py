@@ -1,0 +1,1 @@
+"""What a reader calls a scenario's sides, units, keys and metrics."""
