@@ -25,6 +25,10 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def quoted(title: str) -> str:
+    return f"\N{LEFT DOUBLE QUOTATION MARK}{title}\N{RIGHT DOUBLE QUOTATION MARK}"
+
+
 def possessive(who: str) -> str:
     is_plural = who.endswith("s") and who.rpartition(" ")[2].islower()
     return f"{who}'" if is_plural else f"{who}'s"

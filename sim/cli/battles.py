@@ -103,7 +103,7 @@ def validate(
 ) -> None:
     """Place each figure of the historical record among the simulated battles."""
     from sim.cli.output import show_answer
-    from sim.report.history import validation_report
+    from sim.report.trust import validation_report
     from sim.study.questions import validate as question
 
     changes: dict[str, Any] = {"variant": variants or (), "rules": rules, "set": options.changes(settings)}
@@ -115,5 +115,4 @@ def validate(
         show_answer(result, validation_report, as_json)
     finally:  # A pipe that closes early must not cost the page.
         if html:
-            validated = question.scenarios_named(scenarios or (), **changes)
-            reports.write_page(html, result, validated, is_seeded=seed is not None)
+            reports.write_page(html, result, is_seeded=seed is not None)

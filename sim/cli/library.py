@@ -15,7 +15,7 @@ def list_(
 ) -> None:
     """List the bundled scenarios, rulesets or classes, or the model's constants."""
     from sim.cli.output import show, show_json
-    from sim.report.terminal import table
+    from sim.report.pieces import table
     from sim.scenario.listings import LISTINGS
 
     if shelf not in LISTINGS:
@@ -66,7 +66,7 @@ def show_(
         description = descriptions.describe_class(folded(name), unit_class)
     elif kind == "ruleset":
         subject = ruleset = load_ruleset(name)
-        description = descriptions.describe_ruleset(ruleset)
+        description = descriptions.describe_ruleset(name, ruleset)
     else:
         subject = scenario = options.loaded(name, variants, rules, settings)
         description = descriptions.describe_scenario(scenario)

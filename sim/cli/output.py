@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console, RenderableType
-from rich.text import Text
+from rich.console import Console
 
+from sim.report.pieces import Grid, Piece, Words
 from sim.values.errors import InputError
 from sim.writing import check_writable, descriptor_of
 
@@ -18,19 +18,29 @@ _PIPE_WIDTH = 200
 _OF_RESULTS = ("manifest.json", "findings.json", ".lock")
 
 
-def show(renderables: Iterable[RenderableType]) -> None:
+def show(pieces: Iterable[Piece]) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
-    for renderable in renderables:
-        console.print(renderable, soft_wrap=not console.is_terminal and isinstance(renderable, Text))
+    before: Piece | None = None
+    for piece in pieces:
+        if before and _stands_apart(before, piece):
+            console.print()
+        console.print(piece, soft_wrap=not console.is_terminal and isinstance(piece, Words))
+        before = piece
+
+
+def _stands_apart(before: Piece, piece: Piece) -> bool:
+    if isinstance(before, Grid) or isinstance(piece, Grid):
+        return not (isinstance(before, Words) and before.role == "heading")
+    return piece.role in ("heading", "answer", "advice") or before.role == "advice"
 
 
 def show_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False, default=str))
 
 
-def show_answer(result: Any, report: Callable[[Any], Iterable[RenderableType]], as_json: bool) -> None:
+def show_answer(result: Any, report: Callable[[Any], Iterable[Piece]], as_json: bool) -> None:
     if as_json:
         sys.stdout.writelines(result._json(indent=2))
         print()

@@ -2,18 +2,15 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from sim.cli.folders import Folder, files_in
 from sim.values.errors import InputError
 from sim.writing import write
-
-if TYPE_CHECKING:
-    from sim.scenario.schema.scenario import Scenario
 
 PAGE = "report.html"
 LONGEST_NAME = 255
@@ -62,12 +59,12 @@ def check_page(html: Path, inputs: Iterable[str | None], out: str | None = None)
     check_outputs({"--html": html}, [*map(Path, filter(os.path.isfile, filter(None, inputs)))])
 
 
-def write_page(html: Path, result: Any, scenarios: Sequence["Scenario"] = (), *, is_seeded: bool) -> None:
+def write_page(html: Path, result: Any, *, is_seeded: bool) -> None:
     from sim.report.page import study_page
     from sim.study.store.shell import command_line
 
     command = [*sys.argv[1:], *([] if is_seeded else ["--seed", str(result.seed)])]
-    _write(html, study_page(result, command_line(command), scenarios))
+    _write(html, study_page(result, command_line(command)))
 
 
 def _write(html: Path, page: str) -> None:

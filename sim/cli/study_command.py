@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from sim.cli import options, reports
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
+    from sim.report.pieces import Piece
 
 # What a command returns: its study's result, and the function that words it for the terminal.
-Answer = tuple[Any, Callable[[Any], Iterable["RenderableType"]]]
+Answer = tuple[Any, Callable[[Any], Iterable["Piece"]]]
 
 
 def _common_flags(

@@ -1,6 +1,6 @@
 """Lays a scenario out as the records that the rules work on: first the core's, and then each family's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -11,6 +11,7 @@ from sim.core.barrier import report_tickets
 from sim.core.battle import Battle
 from sim.core.constants import Constants
 from sim.core.events import Legend
+from sim.core.metrics import Metric
 from sim.core.names import name_key
 from sim.core.parts import Steps, declared_parts
 from sim.core.records import DeclarationError, filled
@@ -20,7 +21,7 @@ from sim.families import modules_named
 from sim.families.batteries.game_numbers import life_of
 from sim.families.constants import declared_constants
 from sim.families.draft import Draft, Fields
-from sim.scenario.metrics import columns_of, totals_of
+from sim.scenario.metrics import METRICS, columns_of, totals_of
 from sim.scenario.schema.forces import Unit
 from sim.scenario.schema.scenario import Scenario
 from sim.values.spreads import nominal
@@ -53,8 +54,18 @@ class Layout:
         return Battle({**self.arrays, **tape}, self.steps, empty_tape)
 
 
-def lay_out(scenario: Scenario, *, logged: bool = False, plotted: bool = False, umpired: bool = False) -> Layout:
-    """`logged` reports every ticket, and `plotted` the track. `umpired` is logged, and keeps absent units too."""
+def lay_out(
+    scenario: Scenario,
+    *,
+    logged: bool = False,
+    plotted: bool = False,
+    umpired: bool = False,
+    metrics: Sequence[Metric] = METRICS,
+) -> Layout:
+    """`logged` reports every ticket, and `plotted` the track. `umpired` is logged, and keeps absent units too.
+
+    `metrics` are what a row of results is to hold.
+    """
     draft = Draft(scenario, umpired, logged or umpired, plotted)
     _lay_out_the_core(draft)
     for family in _FAMILIES:
@@ -63,7 +74,7 @@ def lay_out(scenario: Scenario, *, logged: bool = False, plotted: bool = False, 
     most_tickets = draft.tickets_in_fire_phase * sequence.count(Phase.FIRE) + draft.other_tickets
     draft.add(sequence=sequence, tickets=most_tickets, queue=most_tickets)
     arrays = {name: _array(name, rows) for name, rows in draft.parts.items()}
-    columns = [*columns_of(scenario, umpired)]
+    columns = [*columns_of(scenario, umpired, metrics)]
     for hook in draft.steps.keys() - declared_parts().keys():
         raise DeclarationError(f"the battle has no hook `{hook}`")
     return Layout(

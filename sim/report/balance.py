@@ -1,107 +1,146 @@
-"""A search for the fair value, in the terminal."""
+"""What a search for the fair value found."""
 
-import math
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
-from rich.console import RenderableType
-from rich.text import Text
-
-from sim.report.terminal import heading, marked, percent, table, unsure_note
-from sim.scenario.metrics import outcome_names
+from sim.report import digits
+from sim.report.doubt import SAMPLING, marked, stated, unsure_note
+from sim.report.pieces import Piece, Words, heading, table
+from sim.report.varied import Varied, varied_in
+from sim.report.wording import Wording
 from sim.study.questions.balance import Balance, Tried
-from sim.words import counted, figure
+from sim.words import capital, counted
 
 
-def balance_report(found: Balance) -> Iterator[RenderableType]:
-    yield heading(f"{found.scenario.title or 'Untitled'}: {counted(found.runs, 'battle')}, seed {found.seed}")
-    yield ""
-    yield from map(Text, _answer(found))
-    yield from map(Text, _warnings(found))
-    yield ""
-    yield table(
-        ["Value tried", "Share" if found.side else "Mean", "95% interval", "Draws", "Undecided", "Battles"],
-        (_row(found, tried) for tried in found.tried),
-        text_columns=0,
+def balance_report(found: Balance) -> Iterator[Piece]:
+    told = _Told(found, Wording(found.scenario))
+    aim = "make it fair" if told.is_fairness else "meet a target"
+    yield Words(
+        f"{told.wording.battle}, and what would {aim}: {counted(found.runs, 'battle')}, seed {found.seed}",
+        "title",
     )
-    yield ""
-    yield Text("Values are in the key's documented unit. Intervals allow for sampling error only.")
+    yield Words(told.answer, "answer")
+    yield from map(Words, told.remarks())
+    yield from (Words(warning, "warning") for warning in told.warnings())
+    yield heading("The values tried")
+    level = (
+        f"Share of the wins for {told.wording.side(found.side)}"
+        if found.side
+        else capital(told.wording.subject(told.aim))
+    )
+    headings = [told.varied.label, level, "95% interval", "Draws", "Undecided", "Battles"]
+    yield table(headings, map(told.row, found.tried), text_columns=0)
     yield from unsure_note(tried.unsure for tried in found.tried)
+    yield Words(told.advice, "advice")
+    yield Words(f"A value that is plainly off is dropped after few battles. {SAMPLING}", "aside")
 
 
-def _answer(found: Balance) -> Iterator[str]:
-    first, last = (_value(found, found.tried[end].value) for end in (0, -1))
-    if found.value is None or found.low is None or found.high is None:
-        yield f"No value of {found.path} from {first} to {last} was found that {_gives(found, found.target)}."
-        if found.share is None:
-            yield "Nobody won a battle at any value tried."
-        else:
-            yield f"The nearest is {_value(found, found.nearest)}, which {_gives(found, found.share)}."
-        return
-    value = _value(found, found.value)
-    interval = marked(f"{_value(found, found.low)} to {_value(found, found.high)}", found.unsure)
-    if not found.neighbours:
-        yield f"{found.path} = {value} {_gives(found, found.share)} (95% interval {interval})."
-    else:
-        yield f"{found.path} = {value} comes nearest to the target of {_level(found, found.target)}."
+@dataclass(frozen=True)
+class _Told:
+    found: Balance
+    wording: Wording
+
+    @cached_property
+    def varied(self) -> Varied:
+        return varied_in(self.found)[self.found.path]
+
+    @property
+    def aim(self) -> str:
+        return self.found.side or str(self.found.measure)
+
+    @property
+    def is_fairness(self) -> bool:
+        return bool(self.found.side) and self.found.target == 0.5
+
+    @property
+    def answer(self) -> str:
+        found, key = self.found, self.varied.words
+        if found.value is None:
+            none = f"No {key} from {self.varied.extent} was found that {self.gives(self.target)}."
+            if found.share is None:
+                return f"{none} Nobody won a battle at any value tried."
+            return f"{none} The nearest is {self.value(found.nearest)}, which {self.gives(self.level(found.nearest))}."
+        value, gives = self.value(found.value), self.gives(self.level(found.value))
+        if found.neighbours:
+            aim = "a fair fight" if self.is_fairness else f"the target of {self.target}"
+            return f"The {key} that comes nearest to {aim} is {value}, which {gives}."
+        verdict = "The fight is fair" if self.is_fairness else "The target is met"
+        return f"{verdict} when the {key} is {value} (95% interval {self.interval}). That {gives}."
+
+    def remarks(self) -> Iterator[str]:
+        found = self.found
         for tried in found.neighbours:
-            yield f"  {_value(found, tried.value)} {_gives(found, tried.share)} ({_span(found, tried)})."
+            level, interval = self.stated(tried)
+            yield f"{self.value(tried.value)} {self.gives(level)} (95% interval {interval})."
         is_between = [found.low, found.high] == sorted(tried.value for tried in found.neighbours)
         if is_between and all(_misses(tried, found.target) for tried in found.neighbours):
             yield "The result jumps over the target between these two, so no value meets it."
-        else:
-            yield f"The target is crossed within {interval}."
+        elif found.neighbours:
+            yield f"The target is crossed within {self.interval}."
+        if isinstance(now := self.wording.typed(found.path), int | float | str):
+            yield f"As the scenario stands, it is {self.wording.value(found.path, now)}."
+
+    def warnings(self) -> Iterator[str]:
+        found = self.found
+        ends = (found.tried[0].value, found.tried[-1].value)
+        if (found.low, found.high) == ends and not found.neighbours:
+            yield "The interval is the whole range, so these battles do not single out any value. It may not matter."
+        elif not found.neighbours and (found.low == ends[0] or found.high == ends[1]):
+            yield "The interval reaches the end of the range, and may go on beyond it."
+        if found.undecided > 0.5:
+            left_out = ", and the share leaves them out" if found.side else ""
+            undecided = f"undecided ({digits.percent(found.undecided, 2)}){left_out}"
+            yield f"Most battles there are {undecided}. A longer `duration` may help."
+        elif found.side and found.undecided + found.draw > 0.5:
+            unwon = digits.percent(min(found.undecided + found.draw, 1), 2)
+            yield f"Most battles there are drawn or undecided ({unwon}), and the share leaves them out."
+
+    @property
+    def advice(self) -> str:
+        if self.found.value is None:
+            return "Widen the range, or vary something else: `sensitivity` ranks the inputs by how much they matter."
+        return (
+            "Put that value in the scenario, and check the odds with `run`. Then use `tactics`, to see whether it "
+            "holds when both sides play well."
+        )
+
+    def row(self, tried: Tried) -> list[str]:
+        unwon = (digits.share_of(share, tried.runs) for share in (tried.draw, tried.undecided))
+        gap = min((later.value - own.value for own, later in pairwise(self.found.tried)), default=0)
+        return [self.varied.value(tried.value, 0, 2 * gap), *self.stated(tried), *unwon, f"{tried.runs:,}"]
+
+    def gives(self, level: str) -> str:
+        if self.found.side:
+            return f"gives {self.wording.side(self.found.side)} {level} of the battles that are won"
+        return f"puts {self.wording.subject(self.aim)} at {level}"
+
+    @property
+    def target(self) -> str:
+        target = self.found.target
+        return f"{100 * target:g}%" if self.wording.is_chance(self.aim) else self.wording.writer(self.aim)(target)
+
+    def level(self, value: float) -> str:
+        return self.stated(min(self.found.tried, key=lambda tried: abs(tried.value - value)))[0]
+
+    def stated(self, tried: Tried) -> tuple[str, str]:
+        if tried.share is None or tried.low is None or tried.high is None:
+            return "no wins", "none"
+        write = self.wording.writer(self.aim, tried.low, tried.high)
+        return stated(write, tried.share, tried.low, tried.high, tried.unsure)
+
+    @property
+    def interval(self) -> str:
+        return marked(digits.span(self.found.low or 0, self.found.high or 0, self.value), self.found.unsure)
+
+    def value(self, value: float) -> str:
+        """With just enough places to tell the ends of the interval apart."""
+        found = self.found
+        width = (found.high or 0) - (found.low or 0) or (found.tried[-1].value - found.tried[0].value) / 50
+        return self.varied.value(value, 0, width / (5 if found.neighbours else 1))
 
 
 def _misses(tried: Tried, target: float) -> bool:
     """Whether the target is surely outside this value's interval."""
     return not (tried.unsure or tried.low is None or tried.high is None or tried.low <= target <= tried.high)
-
-
-def _warnings(found: Balance) -> Iterator[str]:
-    ends = (found.tried[0].value, found.tried[-1].value)
-    if (found.low, found.high) == ends and not found.neighbours:
-        yield "The interval is the whole range, so these battles do not single out any value. The key may not matter."
-    elif not found.neighbours and (found.low == ends[0] or found.high == ends[1]):
-        yield "The interval reaches the end of the range, and may go on beyond it."
-    if found.undecided > 0.5:
-        left_out = ", and the share leaves them out" if found.side else ""
-        undecided = f"undecided ({percent(found.undecided)}){left_out}"
-        yield f"Warning: most battles there are {undecided}. A longer `duration` may help."
-    elif found.side and found.undecided + found.draw > 0.5:
-        unwon = percent(found.undecided + found.draw)
-        yield f"Warning: most battles there are drawn or undecided ({unwon}), and the share leaves them out."
-
-
-def _row(found: Balance, tried: Tried) -> list[str]:
-    odds = [_level(found, tried.share), _span(found, tried), percent(tried.draw), percent(tried.undecided)]
-    return [_value(found, tried.value), *odds, f"{tried.runs:,}"]
-
-
-def _gives(found: Balance, level: float | None) -> str:
-    if found.side:
-        return f"gives {found.side} {_level(found, level)} of the battles won"
-    return f"gives {found.measure} a {'chance' if _is_chance(found) else 'mean'} of {_level(found, level)}"
-
-
-def _is_chance(found: Balance) -> bool:
-    return (found.side or found.measure) in outcome_names(found.scenario)
-
-
-def _level(found: Balance, level: float | None) -> str:
-    if level is None:
-        return "-"
-    return percent(level) if _is_chance(found) else figure(level)
-
-
-def _span(found: Balance, tried: Tried) -> str:
-    if tried.share is None:
-        return "-"
-    return marked(f"{_level(found, tried.low)} to {_level(found, tried.high)}", tried.unsure)
-
-
-def _value(found: Balance, value: float) -> str:
-    """With just enough places to tell the ends of the interval apart."""
-    if isinstance(value, int):
-        return str(value)
-    width = (found.high or 0) - (found.low or 0) or (found.tried[-1].value - found.tried[0].value) / 10
-    return f"{value:.{max(0, 1 - math.floor(math.log10(width)))}f}"

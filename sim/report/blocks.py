@@ -1,31 +1,24 @@
-"""A terminal report as blocks of a page, so that every sentence and table is worded once."""
+"""Which report tells of which result, and how its pieces are set as HTML."""
 
 import re
+import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from rich.console import RenderableType
-from rich.table import Table
-from rich.text import Text
 
 from sim.report.balance import balance_report
 from sim.report.compare import comparison_report
-from sim.report.history import validation_report
 from sim.report.odds import batch_report
+from sim.report.pieces import Cited, Keyed, Piece, Sourced
 from sim.report.prices import price_report
 from sim.report.sensitivity import sensitivity_report
 from sim.report.sweeps import sweep_report
 from sim.report.tactics import tactics_report
+from sim.report.trust import validation_report
 
-TEMPLATES = Environment(
-    loader=PackageLoader("sim.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-)
-# A narrow screen may break a long key after one of its dots.
-TEMPLATES.filters["breakable"] = lambda text: Markup("<wbr>").join(re.split(r"(?<=\.)(?=[^\W\d])", text))
-_REPORTS: dict[str, Callable[[Any], Iterable[RenderableType]]] = {
+_REPORTS: dict[str, Callable[[Any], Iterable[Piece]]] = {
     "Balance": balance_report,
     "Batch": batch_report,
     "Comparison": comparison_report,
@@ -35,35 +28,39 @@ _REPORTS: dict[str, Callable[[Any], Iterable[RenderableType]]] = {
     "Tactics": tactics_report,
     "Validation": validation_report,
 }
+_ADDRESS_OR_FILE = re.compile(r"(https?://[^\s<>\"]*[^\s<>\".,;]|[\w/-]+(?:[._][^\W\d][\w/-]*)+)")
+_OUR_SOURCES = {"unchecked": "From memory, and not checked", "ours": "Our own estimate"}
 
 
-@dataclass(frozen=True)
-class Words:
-    text: str
-    style: str = ""  # Rich's name for it
-
-
-@dataclass(frozen=True)
-class Grid:
-    headings: list[str]
-    rows: list[list[str]]
-    text_columns: int
-
-
-Block = Words | Grid
-
-
-def report_on(result: Any) -> Iterable[RenderableType]:
+def report_on(result: Any) -> Iterable[Piece]:
     return _REPORTS[type(result).__name__](result)
 
 
-def blocks_of(report: Iterable[RenderableType]) -> list[Block]:
-    return [_block(piece) for piece in report if isinstance(piece, Text | Table)]
+def _with_code(text: str) -> Markup:
+    parts = re.split(r"`([^`]+)`", text)
+    return Markup().join(Markup("<code>{}</code>").format(own) if place % 2 else own for place, own in enumerate(parts))
 
 
-def _block(piece: Text | Table) -> Block:
-    if isinstance(piece, Text):
-        return Words(piece.plain.strip(), str(piece.style))
-    columns = piece.columns
-    rows = [[*map(str, row)] for row in zip(*(column.cells for column in columns), strict=True)]
-    return Grid([str(column.header) for column in columns], rows, sum(own.justify == "left" for own in columns))
+def _cited(source: str) -> Markup:
+    """Only an address on the web becomes a link."""
+    parts: list[str] = _ADDRESS_OR_FILE.split(_OUR_SOURCES.get(source, source))
+    for place in range(1, len(parts), 2):
+        is_link = parts[place].startswith(("http://", "https://"))
+        form = '<a href="{0}" rel="noreferrer"><code>{0}</code></a>' if is_link else "<code>{0}</code>"
+        parts[place] = Markup(form).format(parts[place])
+    return Markup().join(parts)
+
+
+def _anchor(figure: Sourced) -> str:
+    return f"source-{figure.grade}{zlib.crc32(figure.source.encode()):x}"
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("sim.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+TEMPLATES.filters |= {"with_code": _with_code, "cited": _cited, "anchor": _anchor}
+TEMPLATES.tests |= {
+    "keyed": lambda words: isinstance(words, Keyed),
+    "sourced": lambda words: isinstance(words, Sourced),
+    "a_citation": lambda words: isinstance(words, Cited),
+}

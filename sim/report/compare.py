@@ -1,51 +1,150 @@
-"""What-ifs in the terminal: each one's verdict, its differences, and how they stand up to the unknowns."""
+"""What a comparison found: what each what-if does to the outcome, and to the fate of each ship that matters."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
-from rich.console import RenderableType
-from rich.text import Text
-
+from sim.report import digits
+from sim.report.changes import Change, change_in
+from sim.report.doubt import SAMPLING, chance, unsure_note
 from sim.report.forces import loss_metrics
-from sim.report.terminal import heading, marked, outcome_label, percent, table, unsure_note
-from sim.scenario.metrics import NO_WINNER, terms_of
-from sim.study.designs.worlds import Doubt, Doubted, KeptSign
+from sim.report.pieces import Piece, Words, heading, table
+from sim.report.unknowns import doubted_measure, kept_sign, unknowns_report
+from sim.report.varied import what_if_title
+from sim.report.wording import BASELINE, Wording
+from sim.scenario.metrics import NO_WINNER
+from sim.scenario.wording.metrics import parsed
 from sim.study.questions.compare import Comparison, WhatIf
-from sim.study.statistics.differences import Difference
-from sim.study.statistics.estimates import Estimate
-from sim.words import counted, figure, outcome
+from sim.words import capital, counted, listed, quoted
 
-_MAY_BE_CHANCE = "may be chance"
+AT_RISK, MOST_FATES, MOST_FATES_NAMED = 0.1, 12, 4
 
 
-def comparison_report(found: Comparison) -> Iterator[RenderableType]:
+def comparison_report(found: Comparison) -> Iterator[Piece]:
+    wording = Wording(found.scenario)
     battles = counted(found.baseline.runs, "battle") + (" each, on the same dice" if found.variants else "")
-    yield heading(f"{found.scenario.title or 'Untitled'}: {battles}, seed {found.seed}")
-    yield ""
-    for name, what_if in found.variants.items():
-        yield Text(f"{name}: {_verdict(found, what_if)}")
-        if found.measure in found.scenario.sides and (unwon := _unwon(found, what_if)) > 0.5:
-            yield Text(f"  Nobody wins {percent(unwon)} of the battles or more, either way, so wins may tell little.")
-        if found.doubt:
-            yield Text(f"  {_kept_sign(found.doubt.variants[name].keeps_sign, found.doubt.worlds)}")
-    if found.doubt and not found.variants:
-        yield Text(_doubted_measure(found, found.doubt.baseline))
-    for name, what_if in found.variants.items():
-        yield ""
-        yield table([name, "Baseline", "Difference", "95% interval", ""], _rows(found, what_if))
-    if found.variants:
-        yield ""
-        yield Text("These intervals allow for sampling error only. Differences in odds are in percentage points.")
-    if any(_standing(own, name) == _MAY_BE_CHANCE for own in found.variants.values() for name in _shown(found)):
-        yield Text(f'Each is 95% by itself. Among so many, one that misses 0 narrowly "{_MAY_BE_CHANCE}".')
-    if found.until_decided:
-        yield Text("They are widened to allow for stopping as soon as the answer was clear.")
+    yield Words(f"{wording.battle}, and what if: {battles}, seed {found.seed}", "title")
+    changes = {name: _changes(found, what_if, wording) for name, what_if in found.variants.items()}
+    if found.doubt and not changes:
+        yield Words(doubted_measure(found, found.doubt, wording), "answer")
+    else:
+        yield Words(_answer(found, changes), "answer")
+    for name, own in changes.items():
+        yield from _what_if(found, name, own, wording)
     if found.doubt:
-        yield from _doubt_report(found, found.doubt)
-    answers: list[WhatIf | Doubted] = [*found.variants.values()]
-    answers += [found.doubt.baseline, *found.doubt.variants.values()] if found.doubt else []
-    figures = (own.outcomes.get(name) or own.metrics.get(name) for own in answers for name in _shown(found))
-    yield from unsure_note(own.unsure for own in figures if own)
+        yield from unknowns_report(found, found.doubt, _overall(found), wording)
+    figures = [own for each in changes.values() for own in each.values()]
+    yield from unsure_note(own.difference.unsure for own in figures)
+    yield Words(_advice(found, changes), "advice")
+    if changes:
+        yield Words(
+            'Changes in a chance are in percentage points. "As it stands" is the battle with no what-if.', "aside"
+        )
+    if any(own.difference.sign and not own.is_clear for own in figures):
+        yield Words(
+            'Each interval is 95% by itself. Among so many, one that misses 0 narrowly "may be chance".', "aside"
+        )
+    if found.until_decided:
+        yield Words("The intervals are widened to allow for stopping as soon as the answer was clear.", "aside")
+    yield Words(SAMPLING, "aside")
+
+
+def _overall(found: Comparison) -> list[str]:
+    """The outcomes, the measure and each side's losses. `--json` has every metric."""
+    return [*dict.fromkeys([*found.baseline.outcomes, found.measure, *loss_metrics(found.scenario), "duration_s"])]
+
+
+def _changes(found: Comparison, what_if: WhatIf, wording: Wording) -> dict[str, Change]:
+    """Those overall, and then the fates that matter: the clearly changed first, and then those most at risk."""
+    fates = [change_in(found, what_if, name, wording) for name in what_if.metrics if _is_fate(name, wording)]
+    mattering = [own for own in fates if own and (own.is_clear or own.before + max(own.difference.diff, 0) >= AT_RISK)]
+    mattering.sort(key=lambda own: (-abs(own.difference.diff) * own.is_clear, -own.before))
+    overall = (change_in(found, what_if, name, wording) for name in _overall(found))
+    return {own.name: own for own in (*overall, *mattering[:MOST_FATES]) if own}
+
+
+def _is_fate(name: str, wording: Wording) -> bool:
+    return name.endswith(".lost") and wording.is_chance(name)
+
+
+def headline_measure(found: Comparison) -> str:
+    """The figure that the answer speaks of."""
+    wording = Wording(found.scenario)
+    changes = {name: _changes(found, what_if, wording) for name, what_if in found.variants.items()}
+    return _headline(found, changes)[1].name if changes else found.measure
+
+
+def _headline(found: Comparison, changes: dict[str, dict[str, Change]]) -> tuple[str, Change]:
+    """The greatest clear change and its what-if or, if none is clear, the greatest that could have been missed."""
+    measured = {name: own[found.measure] for name, own in changes.items()}
+    chances = [
+        (name, own) for name, each in changes.items() for own in each.values() if own.wording.is_chance(own.name)
+    ]
+    outcomes = [(name, own) for name, own in chances if own.name in found.scenario.sides]
+    # The first side's wins are the measure by default, but hardly move where she seldom wins.
+    is_default = found.measure == next(iter(found.scenario.sides))
+    for candidates in (outcomes if is_default else [], [*measured.items()], chances):
+        if clear := [(name, own) for name, own in candidates if own.is_clear]:
+            return max(clear, key=lambda named: abs(named[1].difference.diff))
+    return max(measured.items(), key=lambda named: max(named[1].difference.high, -named[1].difference.low))
+
+
+def _answer(found: Comparison, changes: dict[str, dict[str, Change]]) -> str:
+    name, own = _headline(found, changes)
+    answer = f"With {quoted(what_if_title(found, name))}, {own.sentence}."
+    if len(changes) == 1:
+        return answer
+    if not own.is_clear:
+        return f"None of the {len(changes):,} what-ifs makes a clear difference. {answer}"
+    clear = sum(
+        any(its.is_clear for its in each.values() if its.wording.is_chance(its.name) or its.name == found.measure)
+        for each in changes.values()
+    )
+    others = "and the only clear one" if clear == 1 else f"of which {clear:,} make a clear difference"
+    return f"{answer} That is the greatest change among the {len(changes):,} what-ifs, {others}."
+
+
+def _what_if(found: Comparison, name: str, changes: dict[str, Change], wording: Wording) -> Iterator[Piece]:
+    what_if, measure = found.variants[name], changes[found.measure]
+    yield heading(what_if_title(found, name))
+    negligible = " Any change is negligible." * (what_if.verdict == "negligible")
+    yield Words(f"{capital(measure.sentence)}.{negligible}")
+    for side in found.scenario.sides:
+        if (own := changes.get(side)) and own.is_clear and own is not measure:
+            yield Words(f"{capital(own.sentence)}.")
+    if found.measure in found.scenario.sides and (unwon := _unwon(found, what_if)) > 0.5:
+        share = digits.share_of(unwon, found.baseline.runs)
+        yield Words(f"Nobody wins {share} of the battles or more, either way, so wins may tell little.")
+    if found.doubt:
+        yield Words(
+            kept_sign(found.doubt.variants[name].keeps_sign, found.doubt.worlds, wording.subject(found.measure))
+        )
+    if fates := [own for own in changes.values() if own.is_clear and _is_fate(own.name, wording)][:MOST_FATES_NAMED]:
+        moves = ["{} from {} to {}".format(_ship(own.name, wording), *own.levels) for own in fates]
+        yield Words(f"The chance of being lost clearly changes for {listed(moves)}.")
+    rows = [[wording.label(own.name), *own.levels, own.size, own.interval, _standing(own)] for own in changes.values()]
+    yield table(
+        ["Figure", BASELINE, "With the what-if", "Change", "95% interval", "Clear?"],
+        [*rows, *_unshared(found, what_if, wording)],
+    )
+
+
+def _unshared(found: Comparison, what_if: WhatIf, wording: Wording) -> Iterator[list[str]]:
+    """The fates of the ships that the what-if brings in, or leaves out."""
+    for name, odds in sorted(what_if.newcomers.items(), key=lambda named: -named[1].p)[:MOST_FATES]:
+        share, interval = chance(odds.p, odds.low, odds.high)
+        yield [wording.label(name), "absent", share, "", interval, ""]
+    gone = [name for name in found.baseline.metrics if name not in what_if.metrics and _is_fate(name, wording)]
+    for name in gone[:MOST_FATES]:
+        own = found.baseline.metrics[name]
+        yield [wording.label(name), chance(own.mean, own.low, own.high).value, "absent", "", "", ""]
+
+
+def _ship(fate: str, wording: Wording) -> str:
+    (term,) = parsed(fate)
+    return wording.unit((term.side, term.unit))
+
+
+def _standing(own: Change) -> str:
+    return "yes" if own.is_clear else "may be chance" if own.difference.sign else "no"
 
 
 def _unwon(found: Comparison, what_if: WhatIf) -> float:
@@ -54,107 +153,12 @@ def _unwon(found: Comparison, what_if: WhatIf) -> float:
     return min(before, before + sum(what_if.outcomes[name].diff for name in NO_WINNER), 1.0)
 
 
-def _verdict(found: Comparison, what_if: WhatIf) -> str:
-    name, own = found.measure, (what_if.outcomes | what_if.metrics)[found.measure]
-    interval = f"95% interval {_span(found, name, own)}"
-    if what_if.verdict in ("higher", "lower"):
-        size = _change(found, name, abs(own.diff))[1:] + (" points" if name in what_if.outcomes else "")
-        return f"{_subject(found)} {'rises' if own.sign > 0 else 'falls'} by {size} ({interval})."
-    if own.sign and what_if.verdict != "negligible":
-        among = f"among {len(found.variants):,} what-ifs"
-        return f"the change in {_subject(found)} {_MAY_BE_CHANCE}, {among} ({interval})."
-    size = "negligible" if what_if.verdict == "negligible" else "within the noise"
-    return f"any change in {_subject(found)} is {size} ({interval})."
-
-
-def _kept_sign(kept: KeptSign, worlds: int) -> str:
-    way, interval = "rises" if kept.sign > 0 else "falls", f"{kept.low:.0%} to {kept.high:.0%}"
-    if kept.unsettled > 0.5:
-        return f"In {kept.unsettled:.0%} of {worlds:,} worlds the change is too small to call; it {way} in {interval}."
-    unsettled = f"; too small to call in {kept.unsettled:.0%}" if kept.unsettled else ""
-    return f"Given the unknowns, it {way} in {kept.p:.0%} of {worlds:,} worlds (95% interval {interval}{unsettled})."
-
-
-def _doubted_measure(found: Comparison, doubted: Doubted) -> str:
-    own = (doubted.outcomes | doubted.metrics)[found.measure]
-    mean, _, spread = _doubted_cells(own, partial(_level, found, found.measure))
-    return f"Given the unknowns, {_subject(found)} is {mean} (9 worlds in 10: {spread})."
-
-
-def _rows(found: Comparison, what_if: WhatIf) -> Iterator[list[str]]:
-    differences = what_if.outcomes | what_if.metrics
-    for name in _shown(found):
-        if own := differences.get(name):
-            cells = _change(found, name, own.diff), _span(found, name, own), _standing(what_if, name)
-            yield [_label(found, name), _stated(found, name), *cells]
-
-
-def _span(found: Comparison, name: str, own: Difference) -> str:
-    return marked(f"{_change(found, name, own.low)} to {_change(found, name, own.high)}", own.unsure)
-
-
-def _standing(what_if: WhatIf, name: str) -> str:
-    own = what_if.outcomes.get(name) or what_if.metrics.get(name)
-    if own is None or what_if.is_clear(name):
-        return ""
-    return _MAY_BE_CHANCE if own.sign else "within the noise"
-
-
-def _doubt_report(found: Comparison, doubt: Doubt) -> Iterator[RenderableType]:
-    yield ""
-    yield heading(f"Over {doubt.worlds:,} worlds drawn from the unknowns")
-    for path, spread in doubt.unknowns.items():
-        for shape, figures in spread.items():
-            yield Text(f"{path}: {shape} ({', '.join(f'{number:g}' for number in figures)})")
-    if doubt.redrawn:
-        yield Text(f"The scenario could not take {counted(doubt.redrawn, 'draw')}, so others were made.")
-    tables: list[tuple[str, Doubted]] = [("baseline", doubt.baseline), *doubt.variants.items()]
-    for title, doubted in tables:
-        text, figures = _level if doubted is doubt.baseline else _change, doubted.outcomes | doubted.metrics
-        rows = (
-            [_label(found, name), *_doubted_cells(figures[name], partial(text, found, name))]
-            for name in _shown(found)
-            if name in figures
-        )
-        yield ""
-        yield table([title, "Mean", "95% interval", "9 worlds in 10"], rows)
-
-
-def _doubted_cells(own: Estimate, text: Callable[[float], str]) -> tuple[str, str, str]:
-    spread = f"{text(own.p05)} to {text(own.p95)}" if own.p05 < own.p95 else "no spread seen"
-    return text(own.mean), marked(f"{text(own.low)} to {text(own.high)}", own.unsure), spread
-
-
-def _shown(found: Comparison) -> list[str]:
-    """The outcomes, the measure and each side's losses. `--json` has every metric."""
-    return [*dict.fromkeys([*found.baseline.outcomes, found.measure, *loss_metrics(found.scenario), "duration_s"])]
-
-
-def _subject(found: Comparison) -> str:
-    return (
-        f"the chance of {outcome(found.measure)}"
-        if found.measure in found.baseline.outcomes
-        else f"mean {found.measure}"
-    )
-
-
-def _label(found: Comparison, name: str) -> str:
-    return outcome_label(name) if name in found.scenario.sides else name
-
-
-def _stated(found: Comparison, name: str) -> str:
-    if name in found.baseline.outcomes:
-        return percent(found.baseline.outcomes[name].p)
-    metrics = found.baseline.metrics
-    terms = terms_of(name)
-    return figure(sum(metrics[term].mean for term in terms)) if metrics.keys() >= {*terms} else "absent"
-
-
-def _level(found: Comparison, name: str, level: float) -> str:
-    return percent(level) if name in found.baseline.outcomes else figure(level)
-
-
-def _change(found: Comparison, name: str, change: float) -> str:
-    if name not in found.baseline.outcomes:
-        return f"{'-' if change < 0 else '+'}{figure(abs(change))}"
-    return f"{100 * change:+.1g}" if 0 < abs(change) < 0.0005 else f"{100 * change:+.1f}"
+def _advice(found: Comparison, changes: dict[str, dict[str, Change]]) -> str:
+    steps = []
+    if any(own.verdict == "within noise" for own in found.variants.values()):
+        steps.append("To settle a change that is not clear, add `--until-decided`, or judge by another `--measure`.")
+    if changes and not found.doubt:
+        steps.append("To see whether a change survives inputs that are only guessed, give each with `--unknown`.")
+    if changes:
+        return " ".join([*steps, "To watch a what-if being fought, use `replay` with `--variant` and `--html`."])
+    return "To learn which of the unknowns is most worth looking up, use `sensitivity`."

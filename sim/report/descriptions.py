@@ -1,53 +1,32 @@
 """Scenarios, rulesets and classes, described for `show`."""
 
-import json
 from collections.abc import Iterator
-from itertools import starmap
 from typing import Any
-
-from pydantic import BaseModel
-from rich.console import RenderableType
-from rich.text import Text
 
 from sim.families.batteries.game_numbers import bands_of, life_of
 from sim.families.gunnery.keys import Gun
 from sim.families.sight.almanac import heavens_at, passages
 from sim.families.sight.keys import ALMANAC
-from sim.report.terminal import heading, percent, table
+from sim.report.digits import percent
+from sim.report.inputs import change_words
+from sim.report.pieces import Piece, Words, heading, table
+from sim.report.settings import settings_of
+from sim.report.wording import Wording
+from sim.scenario.reading.files import Table
+from sim.scenario.reading.inheritance import ruleset_file
+from sim.scenario.reading.overlays import Layer
 from sim.scenario.reading.provenance import AS_FOUGHT, changes_in
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.constants import constants_with
 from sim.scenario.schema.forces import Unit
 from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import Scenario
+from sim.scenario.wording.titles import title_from
 from sim.values.clock import clock_at
 from sim.values.spreads import nominal
-from sim.words import figure
+from sim.words import capital, figure, listed
 
-# The documented unit of each key that has one.
-_UNITS = {
-    "kn": (
-        "max_speed",
-        "cruise_speed",
-        "stall_speed",
-        "release_speed",
-        "speed",
-        "gain",
-        "loss",
-        "backing",
-        "turn_loss",
-    ),
-    "yd": ("tactical_diameter", "max_range", "range", "radar", "air_radar", "to"),
-    "ft": ("length", "beam"),
-    "in": ("calibre", "belt", "deck", "turret"),
-    "lb": ("shell", "warhead", "weight"),
-    "ft/min": ("climb",),
-    "ft/s": ("muzzle_velocity",),
-    "tons": ("displacement",),
-    "deg": ("max_elevation",),
-    "min": ("tick", "move"),
-}
-_UNIT_OF = {key: unit for unit, keys in _UNITS.items() for key in keys}
+MOST_SHIPS_NAMED = 10
 
 
 def place_and_time(scenario: Scenario) -> str:
@@ -67,24 +46,37 @@ def place_and_time(scenario: Scenario) -> str:
     return f"{when}, at {where}. {'; '.join(sky)}."
 
 
-def describe_scenario(scenario: Scenario) -> Iterator[RenderableType]:
-    weather = scenario.weather
+def order_of_battle(scenario: Scenario) -> Iterator[str]:
+    """A sentence for each side, so that a reader knows whose each ship is."""
+    wording = Wording(scenario)
+    for side, roster in scenario.rosters.items():
+        ships = [wording.unit((side, name)) for name, ship in roster.items() if ship.unit.present]
+        aircraft = sum(flight.count or 0 for flight in scenario.flights[side].values() if flight.present)
+        forces = [listed(ships, MOST_SHIPS_NAMED), f"{aircraft:,} aircraft" * bool(aircraft)]
+        name = f" ({title_from(side)})" * (title_from(side) not in wording.side(side))
+        yield f"{wording.side(side)}{name}: {', with '.join(filter(None, forces)) or 'nobody'}."
+
+
+def describe_scenario(scenario: Scenario) -> Iterator[Piece]:
+    """It gives names beside titles, since it is where a user looks up what to `--set`."""
+    weather, wording = scenario.weather, Wording(scenario)
     yield heading(", ".join(str(part) for part in (scenario.title or "Untitled", scenario.year) if part))
-    yield Text(f"Time limit {scenario.duration:g} min. Rules: {scenario.rules.title}; {scenario.rules.fire} fire.")
+    limit = wording.value("duration", wording.typed("duration") or scenario.duration)
+    yield Words(f"Time limit {limit}. Rules: {scenario.rules.title}; {scenario.rules.fire} fire.")
     if scenario.begins:
-        yield Text(place_and_time(scenario))
-    if weather.light == ALMANAC:
-        most = "as it allows" if weather.visibility is None else f"{weather.visibility_yd:,.0f} yd"
-        yield Text(f"Light by the almanac, visibility {most}, sea state {weather.sea_state}.")
-    else:
-        yield Text(f"Light {weather.light}, visibility {weather.visibility_yd:,.0f} yd, sea state {weather.sea_state}.")
+        yield Words(place_and_time(scenario))
+    typed, is_almanac = wording.typed("weather.visibility"), weather.light == ALMANAC
+    usual = "as it allows" if is_almanac else wording.value("weather.visibility", weather.visibility_yd)
+    visibility = usual if typed is None else wording.value("weather.visibility", typed)
+    light = "by the almanac" if is_almanac else weather.light
+    yield Words(f"Light {light}, visibility {visibility}, sea state {weather.sea_state}.")
     if lands := [f"{name} ({land.points:,} points)" for name, land in scenario.land.items() if land.present]:
-        yield Text(f"Land: {', '.join(lands)}.")
+        yield Words(f"Land: {', '.join(lands)}.")
     for name, side in scenario.sides.items():
-        yield ""
         yield heading(f"{name}: {side.title}" if side.title else name)
         rows = (
             [
+                wording.unit((name, unit_name)),
                 unit_name if ship.unit.present else f"{unit_name} (absent)",
                 ship.unit.class_name,
                 ship.unit.doctrine,
@@ -94,19 +86,26 @@ def describe_scenario(scenario: Scenario) -> Iterator[RenderableType]:
             for unit_name, ship in scenario.rosters[name].items()
         )
         if scenario.rosters[name]:
-            yield table(["Unit", "Class", "Doctrine", "East yd", "North yd", "Heading", "Knots"], rows, text_columns=3)
+            yield table(
+                ["Unit", "Name", "Class", "Doctrine", "East yd", "North yd", "Heading", "Knots"], rows, text_columns=4
+            )
         if scenario.flights[name]:
-            headings = ["Flight", "Class", "Mission", "Load", "Home", "Starts", "Aircraft"]
-            yield table(headings, starmap(_flight_row, scenario.flights[name].items()), text_columns=6)
-    if changes := [[key, words] for key, words in changes_in(scenario).items() if words != AS_FOUGHT]:
-        yield ""
-        yield table(["Key", "Change"], changes, text_columns=2)
+            headings = ["Flight", "Name", "Class", "Mission", "Load", "Home", "Starts", "Aircraft"]
+            yield table(
+                headings,
+                (
+                    [wording.unit((name, own)), *_flight_row(own, flight)]
+                    for own, flight in scenario.flights[name].items()
+                ),
+                text_columns=7,
+            )
+    if changes := {key: words for key, words in changes_in(scenario).items() if words != AS_FOUGHT}:
+        changed = ([capital(wording.path(key)), key, change_words(words, wording)] for key, words in changes.items())
+        yield table(["Input", "Key", "Change"], changed, text_columns=3)
     if scenario.variants:
-        yield ""
-        variants = (
-            [name, " ".join(str(variant.get("title", "")).split())] for name, variant in scenario.variants.items()
+        yield table(
+            ["Variant", "What if"], ([name, wording.variant(name)] for name in scenario.variants), text_columns=2
         )
-        yield table(["Variant", "What if"], variants, text_columns=2)
 
 
 def _flight_row(name: str, flight: Unit) -> list[str]:
@@ -115,16 +114,15 @@ def _flight_row(name: str, flight: Unit) -> list[str]:
     return [str(cell or "") for cell in cells]
 
 
-def describe_ruleset(ruleset: Ruleset) -> Iterator[RenderableType]:
+def describe_ruleset(name: str, ruleset: Ruleset) -> Iterator[Piece]:
     yield heading(ruleset.title)
-    yield table(["Key", "Value"], settings_of(ruleset, "rules."), text_columns=2)
+    yield _settings(ruleset, "rules.", {"rules": {"base": ruleset_file(name)}}, rules=ruleset)
 
 
-def describe_class(name: str, unit_class: UnitClass) -> Iterator[RenderableType]:
+def describe_class(name: str, unit_class: UnitClass) -> Iterator[Piece]:
     yield heading(unit_class.title or name)
-    yield table(["Key", "Value"], settings_of(unit_class, ""), text_columns=2)
+    yield _settings(unit_class, f"classes.{name}.", {}, classes={name: unit_class})
     if unit_class.kind == "ship":
-        yield ""
         yield heading(f"Under table fire: life {figure(life_of(unit_class))}")
         bands = (
             [
@@ -137,7 +135,6 @@ def describe_class(name: str, unit_class: UnitClass) -> Iterator[RenderableType]
             for band in bands_of(battery, constants_with({}))
         )
         yield table(["Battery", "To yd", "Hit", "Damage"], bands)
-    yield ""
     parts: list[UnitClass | Gun] = [unit_class]
     parts += [battery.gun for battery in unit_class.batteries.values() if battery.gun]
     sources = [(part.title or name, source) for part in parts for source in part.sources.values()]
@@ -145,31 +142,10 @@ def describe_class(name: str, unit_class: UnitClass) -> Iterator[RenderableType]
     yield table(["Figures", "Grade", "Source"], rows, text_columns=3)
 
 
-def settings_of(model: BaseModel, prefix: str) -> Iterator[list[str]]:
-    """A row for each dotted key, as `--set` takes it."""
-
-    def rows(path: str, value: Any) -> Iterator[list[str]]:
-        if isinstance(value, dict):
-            for key in [key for key in value if key not in ("title", "format", "sources")]:
-                yield from rows(f"{path}{key}.", value[key])
-        elif isinstance(value, tuple) and value and all(isinstance(item, dict) for item in value):
-            for place, item in enumerate(value):
-                yield [f"{path}{place}", _pairs(item)]
-        else:
-            yield [path[:-1], _value(path.split(".")[-2], value)]
-
-    return rows(prefix, model.model_dump(exclude_unset=True))
-
-
-def _pairs(keys: dict[str, Any]) -> str:
-    return ", ".join(f"{key} = {_value(key, value)}" for key, value in keys.items())
-
-
-def _value(key: str, value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{ {_pairs(value)} }}"
-    if isinstance(value, tuple):
-        return f"[{', '.join(_value('', item) for item in value)}]"
-    if isinstance(value, float):
-        return f"{value:,.5g} {_UNIT_OF.get(key, '')}".strip()
-    return json.dumps(value, ensure_ascii=False, default=str)
+def _settings(model: Ruleset | UnitClass, prefix: str, written: Table, **parts: Any) -> Piece:
+    """A class or a ruleset is worded as the only part of a scenario, whose file is `written`."""
+    scenario = Scenario.model_construct(sides={}, classes={}).model_copy(update=parts)
+    scenario._layers = (Layer("", written),)
+    settings = settings_of(Wording(scenario), model, prefix)
+    rows = ([label, value, label.key.removeprefix(prefix * isinstance(model, UnitClass))] for label, value in settings)
+    return table(["Input", "Value", "Key"], rows, text_columns=3)

@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import astuple
+from functools import partial
 
+from sim.study.statistics.estimates import wilson
 from sim.words import figure
 
 Writer = Callable[[float], str]
@@ -37,7 +40,8 @@ def percent(share: float, place: int | None = 3) -> str:
 
 def duration(seconds: float, place: int | None = None) -> str:
     """As in "1 h 12 min". Seconds are given for a short time, or where they are not in doubt."""
-    shows_seconds = abs(seconds) < 60 or (abs(seconds) < 600 if place is None else place >= 0)
+    shows_seconds = abs(seconds) < 600 if place in (None, -1) else (place or 0) >= 0
+    seconds = seconds if place is None or not shows_seconds else round(seconds, place)
     minutes, rest = divmod(round(abs(seconds)) if shows_seconds else 60 * round(abs(seconds) / 60), 60)
     parts = zip((*divmod(minutes, 60), rest), ("h", "min", "s"), strict=True)
     text = " ".join(f"{count:,} {unit}" for count, unit in parts if count)
@@ -47,3 +51,13 @@ def duration(seconds: float, place: int | None = None) -> str:
 def span(low: float, high: float, write: Writer) -> str:
     """Ends that read alike are given once."""
     return " to ".join(dict.fromkeys((write(low), write(high))))
+
+
+def chances_within(low: float, high: float) -> Writer:
+    return partial(percent, place=place_of(low, high))
+
+
+def share_of(share: float, runs: int) -> str:
+    """A share of so many battles, for which no interval is at hand."""
+    _, low, high = astuple(wilson(share * runs, runs))
+    return percent(share, place_of(low, high))

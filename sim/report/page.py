@@ -1,20 +1,25 @@
 """A study as one page that needs no network."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from importlib.metadata import version
-from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
 
-from sim.report.blocks import TEMPLATES, Block, Words, blocks_of, report_on
-from sim.report.descriptions import place_and_time
+from sim.report.blocks import TEMPLATES, report_on
+from sim.report.compare import headline_measure
+from sim.report.descriptions import order_of_battle, place_and_time
 from sim.report.figures import battles, studies, sweeps
 from sim.report.figures.inline import inline
+from sim.report.figures.track import track_chart
 from sim.report.forces import loss_metrics
 from sim.report.inputs import inputs_of
+from sim.report.odds import batch_report
+from sim.report.outline import Section, outline_of, sources_in
+from sim.report.pieces import Words
 from sim.report.player import player_markup
+from sim.report.record import GRADES
+from sim.report.wording import Wording
 from sim.scenario.schema.scenario import Scenario
 from sim.study.questions.balance import Balance
 from sim.study.questions.compare import Comparison
@@ -24,6 +29,7 @@ from sim.study.questions.sensitivity import Sensitivity
 from sim.study.questions.sweep import Sweep
 from sim.study.questions.tactics import Tactics
 from sim.study.questions.validate import Validation
+from sim.study.replays.causes import causes_of_loss
 from sim.study.replays.sample import Sample, sample_of
 from sim.study.store.manifest import afresh_command, is_current, other_rules, rules_version_of
 from sim.study.store.results import Results
@@ -31,8 +37,9 @@ from sim.study.store.shell import command_line
 from sim.version import RULES_VERSION
 from sim.words import counted
 
-MOST_CURVES = 6
+MOST_CURVES, MOST_DISTRIBUTIONS = 6, 12
 _OWN_FIGURES: dict[type, Any] = {
+    Batch: battles.odds,
     Balance: studies.balance,
     Pricing: studies.prices,
     Sensitivity: studies.sensitivities,
@@ -40,18 +47,8 @@ _OWN_FIGURES: dict[type, Any] = {
 }
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    note: str = ""
-    figures: list[Markup] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
-    player: Markup | None = None
-
-
-def study_page(result: Any, command: str, scenarios: Sequence[Scenario] = ()) -> str:
-    """`scenarios` are for a validation, which does not keep its own."""
-    scenarios = scenarios or [result.scenario]
+def study_page(result: Any, command: str) -> str:
+    scenarios = [*result._scenarios.values()] if isinstance(result, Validation) else [result.scenario]
     sample = _sample_beside(result, scenarios[0]) if len(scenarios) == 1 else None
     return _page(result, scenarios, sample, command=command)
 
@@ -86,7 +83,7 @@ def gaps_in(results: Results) -> Iterator[str]:
         why = "with figures that have since changed" if is_current(manifest) else f"under {other_rules(manifest)}"
         yield (
             f"These battles were fought {why}, so none can be replayed. The report leaves out what needs a replay "
-            f"or a new battle, such as who hit whom. To run the study afresh: {afresh_command(results.folder)}"
+            f"or a new battle, such as who hit whom. To run the study afresh: `{afresh_command(results.folder)}`"
         )
     if manifest["question"] == "compare" and "baseline" not in manifest:
         rules = manifest["inputs"]["points"][0]["rules"]
@@ -102,65 +99,69 @@ def _sample_beside(result: Any, scenario: Scenario) -> Sample:
 def _page(
     result: Any, scenarios: Sequence[Scenario], sample: Sample | None, can_fight: bool = True, **about: Any
 ) -> str:
-    blocks = blocks_of(report_on(result))
-    opening = [block for block in next(groupby(blocks, type))[1] if isinstance(block, Words)]
-    blocks, title = blocks[len(opening) :], scenarios[0].title or "Untitled"
-    # A report opens with words: a heading, unless it goes straight to the sentence that is its answer.
-    heading = title if opening[0].text.endswith(".") else opening.pop(0).text
-    sections = [] if isinstance(result, Batch) else [Section("The study", "", _own(result), blocks)]
+    batch = outline_of(batch_report(sample.batch, causes_of_loss(sample) if can_fight else None)) if sample else None
+    outline = batch if batch and isinstance(result, Batch) else outline_of(report_on(result))
+    figures = [*_own_figures(result)]
+    sections = [*outline.sections, Section("More figures", figures=figures[1:])]
+    if batch and batch is not outline:
+        note = "From here on the battles are those of the scenario as it stands, with nothing varied."
+        sections += [Section("The battle as it stands", note, pieces=[Words(batch.answer), *batch.remarks])]
+        sections += batch.sections
     if sample:
-        sections += _battle_sections(result, sample, blocks, can_fight)
+        sections += _battle_sections(sample, can_fight)
     facts = {"rules_version": RULES_VERSION, "release": version("weathergage"), "notices": [], "seed": result.seed}
     return TEMPLATES.get_template("report.html").render(
-        heading=heading,
-        opening=opening,
+        outline=outline,
+        figure=next(iter(figures), None),
+        forces=[*order_of_battle(scenarios[0])] if len(scenarios) == 1 else [],
         setting=place_and_time(scenarios[0]) if len(scenarios) == 1 else "",
         sections=sections,
+        sources=sources_in(sections),
+        grades=GRADES,
         inputs=[table for scenario in scenarios for table in inputs_of(scenario)],
         **facts | about,
     )
 
 
-def _own(result: Any) -> list[Markup]:
+def _own_figures(result: Any) -> Iterator[Markup]:
+    """The first is the one that shows the answer."""
     if isinstance(result, Comparison):
-        measures = dict.fromkeys([result.measure, *loss_metrics(result.scenario)])
-        shared = [
-            name for name in measures if all(name in own.outcomes | own.metrics for own in result.variants.values())
-        ]
-        return [inline(studies.differences, result, measure=name) for name in shared if result.variants]
-    if isinstance(result, Validation):
-        names = dict.fromkeys(own.scenario for own in result.observations)
-        return [inline(studies.record, result, scenario=name) for name in names]
-    if isinstance(result, Sweep):
+        measures = dict.fromkeys([headline_measure(result), result.measure, *loss_metrics(result.scenario)])
+        for name in measures if result.variants else ():
+            if all(name in own.outcomes | own.metrics for own in result.variants.values()):
+                yield inline(studies.differences, result, measure=name)
+        if not result.variants:
+            yield inline(battles.odds, result)
+    elif isinstance(result, Validation):
+        for name in dict.fromkeys(own.scenario for own in result.observations):
+            yield inline(studies.record, result, scenario=name)
+    elif isinstance(result, Sweep):
         factors = [name for point in sweeps.points_measured(result)[:1] for name in point.values]
         views = [factors[:2], *([name] for name in factors[:MOST_CURVES] if len(factors) > 2)] if factors else []
-        return [inline(sweeps.sweep, result, factors=view) for view in views]
-    return [inline(_OWN_FIGURES[type(result)], result)] if type(result) in _OWN_FIGURES else []
-
-
-def _battle_sections(result: Any, sample: Sample, blocks: list[Block], can_fight: bool) -> Iterator[Section]:
-    batch, has_ships = sample.batch, bool(battles.ships_of(sample.batch))
-    odds = [inline(draw, sample) for draw in ([battles.odds, battles.fates] if has_ships else [battles.odds])]
-    if isinstance(result, Batch):
-        yield Section("Odds and fates", "Lines are 95% intervals.", odds, blocks)
+        yield from (inline(sweeps.sweep, result, factors=view) for view in views)
     else:
-        note = "From here on the battles are those of the scenario as it stands, with nothing varied."
-        yield Section("Odds and fates", note, odds, blocks_of(report_on(batch)))
+        yield inline(_OWN_FIGURES[type(result)], result)
+
+
+def _battle_sections(sample: Sample, can_fight: bool) -> Iterator[Section]:
+    batch, wording = sample.batch, Wording(sample.batch.scenario)
     note = "Figures that need single battles take the first runs, and say how many."
     yield Section("How the battles went", note, [*_course(sample, can_fight)])
     lengths = sample.values("duration_s")
-    metrics = dict.fromkeys([*batch.history, *(["duration_s"] if lengths.min() < lengths.max() else [])])
+    recorded = [metric for metric in batch.history if not wording.is_chance(metric)][:MOST_DISTRIBUTIONS]
+    metrics = dict.fromkeys([*recorded, *(["duration_s"] if lengths.min() < lengths.max() else [])])
     spreads = [inline(battles.distribution, sample, metric=metric) for metric in metrics]
-    yield Section("History among the battles" if batch.history else "How long they lasted", figures=spreads)
+    yield Section("The real battle among the simulated ones" if recorded else "How long they lasted", figures=spreads)
     if can_fight:
         typical = sample.typical()
         note = f"Run {typical.run} has the commonest outcome, and lies nearest to the mean of the losses and the fire."
-        yield Section("A typical battle", note, player=player_markup(typical))
+        yield Section("A typical battle", note, [inline(track_chart, typical)], player=player_markup(typical))
 
 
 def _course(sample: Sample, can_fight: bool) -> Iterator[Markup]:
     has_ships, flights = bool(battles.ships_of(sample.batch)), battles.flights_of(sample.batch)
     if has_ships:
+        yield inline(battles.fates, sample)
         yield inline(battles.losses, sample)
     if not can_fight:
         return

@@ -11,6 +11,7 @@ from rich.text import Text
 # An "answer" opens a report. An "aside" says how it was found, and "advice" what to do next.
 Role = Literal["title", "answer", "heading", "plain", "warning", "aside", "advice"]
 _STYLES = {"title": "bold", "heading": "bold", "warning": "yellow", "aside": "dim"}
+_OPENINGS = {"warning": "Warning: ", "advice": "Next: "}
 
 
 class Keyed(str):
@@ -25,14 +26,19 @@ class Keyed(str):
 
 
 class Sourced(str):
-    """A figure from the record, or its grade, which a page links to its `source`."""
+    """A figure from the record, which a page links to its `source`."""
 
     source: str
+    grade: str
 
-    def __new__(cls, words: str, source: str) -> Self:
+    def __new__(cls, words: str, source: str, grade: str) -> Self:
         sourced = super().__new__(cls, words)
-        sourced.source = source
+        sourced.source, sourced.grade = source, grade
         return sourced
+
+
+class Cited(str):
+    """Where a figure was read. A page makes links of the addresses in it."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Words:
 
     def __rich__(self) -> Text:
         """As `Text`, so that Rich never reads users' text as markup."""
-        return Text(self.text, style=_STYLES.get(self.role, ""))
+        return Text(f"{_OPENINGS.get(self.role, '')}{self.text}", style=_STYLES.get(self.role, ""))
 
 
 @dataclass(frozen=True)

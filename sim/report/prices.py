@@ -1,56 +1,103 @@
-"""Fitted prices in the terminal."""
+"""What a pricing found: which classes cost too much or too little."""
 
 import math
 from collections.abc import Iterator
 
-from rich.console import RenderableType
-from rich.text import Text
-
-from sim.report.terminal import heading, percent, table
-from sim.study.questions.price import Pricing
+from sim.report import digits
+from sim.report.doubt import SAMPLING, Stated, stated
+from sim.report.pieces import Keyed, Piece, Words, heading, table
+from sim.report.wording import Wording
+from sim.study.questions.price import Price, Pricing
 from sim.study.statistics.intervals import Z_95, errors_for_many
-from sim.words import counted, figure
+from sim.words import capital, counted, listed
+
+MOST_NAMED = 4
 
 
-def price_report(found: Pricing) -> Iterator[RenderableType]:
-    ranked = sorted(found.classes.items(), key=lambda named: -named[1].points)
-    (dearest, most), (cheapest, least) = ranked[0], ranked[-1]
-    # Any two of many like classes may be the ends. Prices keep their total, so the last adds no question.
+def price_report(found: Pricing) -> Iterator[Piece]:
+    wording, size = Wording(found.scenario), f"{found.matches:,} matches of {counted(found.runs, 'battle')}"
+    ranked = dict(sorted(found.classes.items(), key=lambda named: -named[1].points))
+    # Any of many classes may stand out by chance. Prices keep their total, so the last adds no question.
     stretch = errors_for_many(len(ranked) - 1) / Z_95
-    if most.points - least.points > stretch * (most.points - most.low + least.high - least.points):
-        yield heading(
-            f"Fair prices run from {figure(least.points)} for {cheapest} to {figure(most.points)} for {dearest}."
-        )
-    else:
-        yield heading("These battles cannot tell the classes' prices apart.")
-    yield from (Text(f"Warning: {warning}", style="yellow") for warning in found.warnings)
-    yield ""
+    is_priced = all(own.current for own in ranked.values())
+    steps = {name: _step(own, stretch) if is_priced else "" for name, own in ranked.items()}
+    yield Words(f"{wording.battle}, and what each class should cost: {size}, seed {found.seed}", "title")
+    yield Words(f"{_spread(ranked, stretch, wording)} {_mends(ranked, steps, wording) * is_priced}".strip(), "answer")
+    yield from (Words(warning, "warning") for warning in found.warnings)
+    yield heading("Fair prices")
     rows = (
-        [name, figure(at.points), f"{figure(at.low)} to {figure(at.high)}", figure(at.current) if at.current else ""]
-        for name, at in ranked
+        [Keyed(wording.unit_class(name), name), *_fair(own), digits.number(own.current), capital(steps[name] or "keep")]
+        for name, own in ranked.items()
     )
-    yield table(["Class", "Points", "95% interval", "Now"], rows)
-    yield ""
-    test, first = found.held_out, next(iter(found.scenario.sides))
+    headings = ["Class", "Fair points", "95% interval", *["Points now", "What to do"] * is_priced]
+    yield table(headings, (row[: len(headings)] for row in rows))
+    scale = "to keep the present total" if is_priced else "to a mean of 100, since some classes have no points now"
+    yield Words(
+        f"At fair prices, fleets of equal cost are evenly matched. Only ratios matter, so they are scaled {scale}."
+    )
+    yield heading("How well they predict")
+    yield from map(Words, _test(found, wording))
+    yield Words(
+        "Put the fair points in the classes, and check your own scenarios with `run`. Prices hold for this weather, "
+        "these rules and these starting places, so price again for others. More `--matches` narrow the intervals.",
+        "advice",
+    )
+    yield Words(f"A match is a pair of fleets, drawn at random from the classes. {SAMPLING}", "aside")
+
+
+def _fair(own: Price) -> Stated:
+    place = digits.place_of(own.low, own.high)
+    return stated(lambda points: digits.number(points, place and max(place, 0)), own.points, own.low, own.high)
+
+
+def _step(own: Price, stretch: float) -> str:
+    if own.points - own.current > stretch * (own.points - own.low):
+        return "raise"
+    return "lower" if own.current - own.points > stretch * (own.high - own.points) else ""
+
+
+def _spread(ranked: dict[str, Price], stretch: float, wording: Wording) -> str:
+    (dearest, most), *_, (cheapest, least) = ranked.items()
+    if most.points - least.points <= stretch * (most.points - most.low + least.high - least.points):
+        return "These battles cannot tell the classes' prices apart."
+    ends = (
+        f"{_fair(own).value} points for {wording.unit_class(name)} (95% interval {_fair(own).interval})"
+        for name, own in ((cheapest, least), (dearest, most))
+    )
+    return "Fair prices run from {} to {}.".format(*ends)
+
+
+def _mends(ranked: dict[str, Price], steps: dict[str, str], wording: Wording) -> str:
+    """The worst priced first."""
+    wrong = sorted(filter(steps.get, ranked), key=lambda name: -abs(ranked[name].points / ranked[name].current - 1))
+    mends = [
+        f"{steps[name]} {wording.unit_class(name)} from {digits.number(own.current)} to {_fair(own).value}"
+        for name in wrong
+        for own in [ranked[name]]
+    ]
+    return f"{capital(listed(mends, MOST_NAMED))}." if mends else "No present price is clearly wrong."
+
+
+def _test(found: Pricing, wording: Wording) -> Iterator[str]:
+    test, first = found.held_out, wording.side(next(iter(found.scenario.sides)))
+    error, by_dice, by_count = (f"{100 * own:.0f}" for own in (test.error, test.dice_error, test.error_by_count))
     what = (
-        f"{found.measure} by {percent(test.error)} of its range"
+        f"{wording.subject(found.measure)} by {error}% of its range"
         if found.measure
-        else f"the odds by {percent(test.error)}"
+        else f"the odds by {error} percentage points"
     )
-    yield Text(
-        f"On {test.matches:,} matches that they were not fitted to, these prices miss {what}. "
-        f"Dice alone would miss by {percent(test.dice_error)}, and counting ships by {percent(test.error_by_count)}."
+    yield (
+        f"On {test.matches:,} matches that they were not fitted to, these prices typically miss {what}. Perfect prices "
+        f"would still miss by {by_dice}, because of the dice, and merely counting ships misses by {by_count}."
     )
     # A price that may be 0 or the whole total is one that the fit could say nothing of, and so is its curve.
-    if not found.measure and any(at.low for _, at in ranked):
+    if not found.measure and any(own.low for own in found.classes.values()):
         even, ahead = (_odds(found, ratio) for ratio in (1.0, 1.1))
-        yield Text(f"At equal points the score for {first} is {even} in this setting, and with a tenth more, {ahead}.")
-    yield Text(
-        f"{found.matches:,} matches of {counted(found.runs, 'battle')}, seed {found.seed}. "
-        "Intervals allow for sampling error only.",
-        style="dim",
-    )
+        yield (
+            f"In the place of {first}, a fleet of equal cost has the better of {even} of battles, "
+            f"and one that costs a tenth more, {ahead}."
+        )
 
 
 def _odds(found: Pricing, ratio_of_costs: float) -> str:
-    return percent(1 / (1 + math.exp(-found.edge - found.steepness * math.log(ratio_of_costs))))
+    return digits.percent(1 / (1 + math.exp(-found.edge - found.steepness * math.log(ratio_of_costs))), 2)

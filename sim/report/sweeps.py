@@ -1,116 +1,45 @@
-"""A sweep in the terminal: how far the measure moves, where the favourite changes, and each point."""
+"""What a sweep found: where the fight is fair, how far the measure moves, and each point."""
 
 import math
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rich.console import RenderableType
-from rich.text import Text
-
-from sim.report.terminal import heading, marked, percent, table, unsure_note
+from sim.report.doubt import SAMPLING, chance, stated, unsure_note
+from sim.report.fair_values import Fair, fair_line, fair_values, favourite
+from sim.report.pieces import Piece, Words, heading, table
+from sim.report.varied import Varied, varied_in
+from sim.report.wording import Wording
 from sim.scenario.metrics import NO_WINNER, outcome_names
 from sim.study.designs.trials import Level
 from sim.study.questions.sweep import Sweep, SweepPoint
 from sim.study.statistics.estimates import wilson
-from sim.study.statistics.intervals import Z_95, errors_for_many, is_ahead
-from sim.values.errors import printable
-from sim.words import counted, figure, outcome
+from sim.study.statistics.intervals import Z_95, errors_for_many
+from sim.words import capital, counted, listed
 
-MOST_ROWS, MOST_NOTES = 60, 8
+MOST_ROWS, MOST_FAILURES, MOST_FAIR_VALUES = 60, 8, 20
 
 
-def sweep_report(sweep: Sweep) -> Iterator[RenderableType]:
-    size = f"{counted(len(sweep.points), 'point')} of {counted(sweep.runs, 'battle')}"
-    yield heading(f"{sweep.scenario.title or 'Untitled'}: {size}, seed {sweep.seed}")
-    if fought := [point for point in sweep.points if not point.error]:
-        yield ""
-        yield Text(_extent(sweep, fought))
-        yield from map(Text, _some([*_flips(sweep, fought)]))
-        yield from map(Text, _unwon(fought))
-        yield ""
-        yield _table(sweep, fought[:MOST_ROWS])
+def sweep_report(sweep: Sweep) -> Iterator[Piece]:
+    told, size = _Told(sweep), f"{counted(len(sweep.points), 'point')} of {counted(sweep.runs, 'battle')}"
+    yield Words(f"{told.wording.battle}, as its inputs vary: {size}, seed {sweep.seed}", "title")
+    if fought := told.fought:
+        yield from told.findings()
+        yield heading("Each point")
+        yield told.table(fought[:MOST_ROWS])
         if len(fought) > MOST_ROWS:
-            yield Text(f"And {len(fought) - MOST_ROWS:,} more points. --json and --out give them all.")
+            yield Words(f"And {len(fought) - MOST_ROWS:,} more points. `--json` and `--out` give them all.", "aside")
         yield from unsure_note(own.unsure for point in fought[:MOST_ROWS] if (own := measure_at(sweep, point)))
-    if failures := sweep.failures:
-        yield ""
-        yield heading(f"{counted(len(failures), 'point')} failed")
-        yield from map(Text, _some([f"Point {own.point} ({_values(own)}): {own.error}" for own in failures]))
-    yield ""
-    dice = "Points share their dice" if sweep.dice == "common" else "Each point has its own dice"
-    yield Text(f"{dice}. Intervals allow for sampling error only. Digest {sweep.digest[:16]}.", style="dim")
-
-
-def _extent(sweep: Sweep, points: list[SweepPoint]) -> str:
-    levels = [(found, point) for point in points if (found := measure_at(sweep, point))]
-    if not levels:
-        return f"No point has {sweep.measure}."
-    (least, lowest), (most, highest) = (end(levels, key=lambda pair: pair[0].mean) for end in (min, max))
-    is_chance = sweep.measure in lowest.outcomes
-    subject, word = (
-        (f"The chance of {outcome(sweep.measure)}", percent) if is_chance else (f"Mean {sweep.measure}", figure)
-    )
-    lacking = f" It is absent at {counted(len(points) - len(levels), 'point')}." if len(levels) < len(points) else ""
-    if least.mean == most.mean:
-        return f"{subject} is {word(least.mean)} at every point{' that has it' if lacking else ''}.{lacking}"
-    extent = f"{subject} runs from {word(least.mean)} ({_values(lowest)}) to {word(most.mean)} ({_values(highest)})."
-    errors = errors_for_many(math.comb(len(levels), 2))
-    if is_chance:
-        down = most.mean - wilson(most.mean * highest.runs, highest.runs, errors).low
-        up = wilson(least.mean * lowest.runs, lowest.runs, errors).high - least.mean
     else:
-        down, up = (errors / Z_95 * margin for margin in (most.mean - most.low, least.high - least.mean))
-    if most.mean - least.mean <= math.hypot(down, up):
-        extent += f" Among {len(levels):,} points, a gap of that size may be chance."
-    return extent + lacking
-
-
-def _unwon(points: list[SweepPoint]) -> Iterator[str]:
-    if count := sum(sum(point.outcomes[name].p for name in NO_WINNER) > 0.5 for point in points):
-        where = "every point" if count == len(points) else f"{count:,} of the {len(points):,} points"
-        yield f"At {where}, most battles are undecided or drawn."
-
-
-def _flips(sweep: Sweep, points: list[SweepPoint]) -> Iterator[str]:
-    """Along each factor with the others held, the nearest points at which different sides are clearly ahead."""
-    leaders = [(point, side) for point in points if (side := favourite(point, len(points)))]
-    for name in points[0].values:
-        is_number = all(isinstance(point.values[name], int | float) for point in points)
-        last: dict[tuple[Any, ...], tuple[SweepPoint, str]] = {}
-        for point, side in sorted(leaders, key=lambda pair: pair[0].values[name]) if is_number else leaders:
-            held = tuple((key, value) for key, value in point.values.items() if key != name)
-            before, was = last.get(held, (point, side))
-            if was != side:
-                between = f"{name} {_value(before.values[name])} and {_value(point.values[name])}"
-                others = f" ({_values(point, but=name)})" if held else ""
-                yield f"The favourite changes from {was} to {side} between {between}{others}."
-            last[held] = point, side
-
-
-def favourite(point: SweepPoint, among: int) -> str | None:
-    """The side that won most, if a sign test tells it from the next when so many points are looked at."""
-    wins = sorted((round(odds.p * point.runs), name) for name, odds in point.outcomes.items() if name not in NO_WINNER)
-    (second, _), (first, side) = [(0, ""), *wins][-2:]
-    return side if is_ahead(first, second, among) else None
-
-
-def _table(sweep: Sweep, points: list[SweepPoint]) -> RenderableType:
-    outcomes = [name for name in outcome_names(sweep.scenario) if name in points[0].outcomes]
-    is_chance = sweep.measure in outcomes
-
-    def cells(point: SweepPoint) -> Iterator[str]:
-        yield from (str(point.point), *map(_value, point.values.values()))
-        yield from (percent(point.outcomes[name].p) if name in point.outcomes else "absent" for name in outcomes)
-        if found := measure_at(sweep, point):
-            mean, low, high = map(percent if is_chance else figure, found[:3])
-            interval = marked(f"{low} to {high}", found.unsure)
-            yield interval if is_chance else f"{mean} ({interval})"
-        else:
-            yield "absent"
-
-    headings = ["Point", *points[0].values, *outcomes, f"{sweep.measure}, 95%"]
-    return table(headings, ([*cells(point)] for point in points), text_columns=0)
+        yield Words("No point could be fought.", "answer")
+    if failures := sweep.failures:
+        yield heading(f"{counted(len(failures), 'point')} failed")
+        for failed in failures[:MOST_FAILURES]:
+            yield Words(f"Point {failed.point} ({told.values(failed.values)}): `{failed.error}`", "warning")
+        if len(failures) > MOST_FAILURES:
+            yield Words(f"And {len(failures) - MOST_FAILURES:,} more.")
+    yield Words(told.advice, "advice")
+    dice = "Points share their dice" if sweep.dice == "common" else "Each point has its own dice"
+    yield Words(f"A point is one setting of the inputs. {dice}. {SAMPLING} Digest {sweep.digest[:16]}.", "aside")
 
 
 def measure_at(sweep: Sweep, point: SweepPoint) -> Level | None:
@@ -121,15 +50,155 @@ def measure_at(sweep: Sweep, point: SweepPoint) -> Level | None:
     return Level(own.mean, own.low, own.high, bool(own.unsure)) if own else None
 
 
-def _some(lines: list[str]) -> Iterator[str]:
-    yield from islice(lines, MOST_NOTES)
-    if len(lines) > MOST_NOTES:
-        yield f"And {len(lines) - MOST_NOTES:,} more."
+class _Told:
+    def __init__(self, sweep: Sweep) -> None:
+        self.sweep, self.wording = sweep, Wording(sweep.scenario)
+        self.varied: dict[str, Varied] = varied_in(sweep)
+        self.fought = [point for point in sweep.points if not point.error]
+        along = [own for name in self.varied if (own := fair_values(sweep, name))]
+        # The factor whose values are numbers, and that tips the fight most often, tells the line best.
+        self.fair = max(along, key=lambda own: (own[0].value is not None, len(own)), default=[])
 
+    def findings(self) -> Iterator[Piece]:
+        fairness, extent = self.fairness(), self.extent()
+        is_of_wins = self.sweep.measure in self.sweep.scenario.sides
+        yield Words(fairness if is_of_wins else extent, "answer")
+        yield Words(extent if is_of_wins else fairness)
+        if count := sum(sum(point.outcomes[name].p for name in NO_WINNER) > 0.5 for point in self.fought):
+            where = "every point" if count == len(self.fought) else f"{count:,} of the {len(self.fought):,} points"
+            yield Words(f"At {where}, most battles are undecided or drawn.", "warning")
+        if len(self.fair) > 1:
+            yield heading("Where the fight is fair")
+            held, varied = [self.varied[name] for name in self.fair[0].held], self.varied[self.fair[0].factor]
+            rows = (
+                [*map(Varied.value, held, own.held.values()), self.value(own), *self.leads(own)]
+                for own in self.fair[:MOST_FAIR_VALUES]
+            )
+            yield table(
+                [*(own.label for own in held), f"Fair {varied.words}", "Ahead before", "Ahead after"],
+                rows,
+                len(held) + 3,
+            )
 
-def _values(point: SweepPoint, but: str | None = None) -> str:
-    return ", ".join(f"{name} {_value(value)}" for name, value in point.values.items() if name != but)
+    def fairness(self) -> str:
+        if not self.fair:
+            return self.scattered_line() or self.no_turn()
+        first, last, key = self.fair[0], self.fair[-1], self.varied[self.fair[0].factor].words
+        if len(self.fair) > 1 and first.held and first.value is not None:
+            ends = (
+                f"with {self.values(own.held)}, when {it} is {self.value(own)}"
+                for own, it in ((first, f"the {key}"), (last, "it"))
+            )
+            return "The fight is fair along a line. It is fair {}; and {}.".format(*ends)
+        held = f", with {self.values(first.held)}" if first.held else ""
+        before, after = self.leads(first)
+        more = f" It tips at {counted(len(self.fair) - 1, 'other place')} too." * (len(self.fair) > 1)
+        if first.value is None:
+            return f"The favourite changes with the {key}{held}: it is {before}, and {after}.{more}"
+        fair = f"The fight is fair when the {key} is {self.value(first)}{held}."
+        return f"{fair} The clear favourite is {before}, and {after}.{more}"
 
+    def value(self, fair: Fair) -> str:
+        varied = self.varied[fair.factor]
+        ends = f"between {varied.value(fair.low)} and {varied.value(fair.high)}"
+        if fair.value is None or (isinstance(fair.low, int) and fair.high - fair.low == 1):
+            return ends
+        return f"about {varied.value(float(fair.value), fair.low, fair.high)} (surely {ends})"
 
-def _value(value: Any) -> str:
-    return f"{value:,.6g}" if isinstance(value, float) else printable(value)
+    def leads(self, fair: Fair) -> tuple[str, str]:
+        side, value = self.wording.side, self.varied[fair.factor].value
+        return f"{side(fair.below)} at {value(fair.low)}", f"{side(fair.above)} at {value(fair.high)}"
+
+    def scattered_line(self) -> str:
+        names = [*self.varied][:2]
+        if len(names) < 2 or not (ends := fair_line(self.sweep, *names)):
+            return ""
+        said = [listed([self.roughly(name, value) for name, value in zip(names, end, strict=True)]) for end in ends]
+        return "The fight is fair roughly along the line from {} to {}. A grid of points would give its doubt.".format(
+            *said
+        )
+
+    def roughly(self, name: str, value: float) -> str:
+        values = [point.values[name] for point in self.fought]
+        return f"{self.varied[name].words} at {self.varied[name].value(value, 0, (max(values) - min(values)) / 10)}"
+
+    def no_turn(self) -> str:
+        leaders = [favourite(point, len(self.fought)) for point in self.fought]
+        sides, even = (
+            sorted({*filter(None, leaders)}),
+            [point for point, side in zip(self.fought, leaders, strict=True) if not side],
+        )
+        if not sides:
+            return (
+                "Neither side is clearly ahead at any point: the fight is always fair, or the wins are too few to tell."
+            )
+        if len(sides) > 1:
+            return "The favourite differs from point to point, but along no one input with the others held."
+        leader = self.wording.side(sides[0])
+        if not even:
+            return f"The fight is fair at none of these points: the clear favourite is always {leader}."
+        return (
+            f"The clear favourite is {leader} at {len(leaders) - len(even):,} of {len(leaders):,} points, and never "
+            f"the enemy. The fight may be fair at the rest, as with {self.values(even[0].values)}."
+        )
+
+    def extent(self) -> str:
+        sweep, points = self.sweep, self.fought
+        levels = [(found, point) for point in points if (found := measure_at(sweep, point))]
+        if not levels:
+            return f"No point has {self.wording.subject(sweep.measure)}."
+        (least, lowest), (most, highest) = (end(levels, key=lambda pair: pair[0].mean) for end in (min, max))
+        subject = capital(self.wording.subject(sweep.measure))
+        lacking = (
+            f" It is absent at {counted(len(points) - len(levels), 'point')}." if len(levels) < len(points) else ""
+        )
+        if least.mean == most.mean:
+            return f"{subject} is {self.level(least)[0]} at every point{' that has it' if lacking else ''}.{lacking}"
+        ends = (
+            f"{self.level(own)[0]} (with {self.values(at.values)})" for own, at in ((least, lowest), (most, highest))
+        )
+        extent, errors = "{} runs from {} to {}.".format(subject, *ends), errors_for_many(math.comb(len(levels), 2))
+        if sweep.measure in lowest.outcomes:
+            down = most.mean - wilson(most.mean * highest.runs, highest.runs, errors).low
+            up = wilson(least.mean * lowest.runs, lowest.runs, errors).high - least.mean
+        else:
+            down, up = (errors / Z_95 * margin for margin in (most.mean - most.low, least.high - least.mean))
+        if most.mean - least.mean <= math.hypot(down, up):
+            extent += f" Among {len(levels):,} points, a gap of that size may be chance."
+        return extent + lacking
+
+    def table(self, points: list[SweepPoint]) -> Piece:
+        sweep = self.sweep
+        outcomes = [
+            name for name in outcome_names(sweep.scenario) if name in points[0].outcomes and name != sweep.measure
+        ]
+
+        def cells(point: SweepPoint) -> Iterator[str]:
+            yield from (str(point.point), *(self.varied[name].value(value) for name, value in point.values.items()))
+            yield from self.level(found) if (found := measure_at(sweep, point)) else ("absent", "")
+            for odds in map(point.outcomes.get, outcomes):
+                yield chance(odds.p, odds.low, odds.high).value if odds else "absent"
+
+        factors = (self.varied[name].label for name in points[0].values)
+        headings = [
+            "Point",
+            *factors,
+            self.wording.label(sweep.measure),
+            "95% interval",
+            *map(self.wording.label, outcomes),
+        ]
+        return table(headings, ([*cells(point)] for point in points), text_columns=0)
+
+    def level(self, level: Level) -> tuple[str, str]:
+        return stated(self.wording.writer(self.sweep.measure, level.low, level.high), *level)
+
+    def values(self, values: Mapping[str, Any]) -> str:
+        return listed([self.varied[name].setting(value) for name, value in values.items()])
+
+    @property
+    def advice(self) -> str:
+        if any(own.value is not None for own in self.fair):
+            return (
+                "A fair value is read off between the points. To find it closely, search between them with `balance`."
+            )
+        return "To find a fair fight, widen the ranges or vary something else: `sensitivity` ranks the inputs."

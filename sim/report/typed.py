@@ -16,7 +16,7 @@ from sim.values.errors import printable
 from sim.values.quantities import split_quantity
 from sim.words import listed, spaced
 
-_SPREADS = {
+SPREADS = {
     "uniform": "anywhere from {} to {}",
     "normal": "{}, give or take {}",
     "triangular": "{0} to {2}, likeliest {1}",
@@ -90,8 +90,8 @@ def as_typed(value: Any, path: str, meanings: Meanings) -> str:
             return value.isoformat().replace("T", " ")
         case Mapping():
             given = {key: own for key, own in value.items() if own is not None}
-            for shape in given.keys() & _SPREADS.keys():
-                return _SPREADS[shape].format(*(as_typed(own, path, meanings) for own in given[shape]))
+            for shape in given.keys() & SPREADS.keys():
+                return SPREADS[shape].format(*(as_typed(own, path, meanings) for own in given[shape]))
             subjects = {key: meanings.meaning(f'{path}."{key}"').subject for key in given}
             return "; ".join(f"{subjects[key]}: {within(key, own)}" for key, own in given.items()) or "none"
         case list() | tuple():

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from sim.report import digits
 from sim.report.pieces import Keyed
 from sim.report.typed import Unit
 from sim.report.wording import BASELINE, Wording
@@ -19,9 +20,9 @@ from sim.study.questions.compare import WITH, Comparison
 from sim.study.questions.sensitivity import Sensitivity
 from sim.study.questions.sweep import Sweep
 from sim.values.quantities import measure
-from sim.words import capital, listed, spaced
+from sim.words import capital, listed, quoted, spaced
 
-_MOST_UNITS_READ = 1000
+_MOST_UNITS_READ, _STEPS_TOLD_APART = 1000, 200
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Varied:
 
     factor: Factor
     wording: Wording
+    spread: float = 0.0  # of the values tried, if they were drawn from a range
 
     @cached_property
     def words(self) -> str:
@@ -64,7 +66,18 @@ class Varied:
             return self._typed_value(value)
         if self.factor.path.endswith("year"):
             return f"{value:.0f}"
+        if (
+            low == high
+            and (place := digits.place_of(0, self.unit.converted(self.spread) / _STEPS_TOLD_APART)) is not None
+        ):
+            value = round(self.unit.converted(value), place) * self.unit.size
         return (self._texts.get(value) if low == high else None) or self.unit.write(value, low, high)
+
+    def setting(self, value: Any) -> str:
+        """As in "visibility at 11 km"."""
+        if self.factor.path in (VARIANT, RULES):
+            return f"the {self.words} {quoted(self.value(value))}"
+        return f"{self.words} {'at' if type(value) in (int, float) else 'set to'} {self.value(value)}"
 
     @cached_property
     def _texts(self) -> dict[float, str]:
@@ -97,7 +110,14 @@ def varied_in(result: Balance | Sweep | Sensitivity) -> dict[str, Varied]:
         ]
     else:
         factors = unchecked_factors(entries)
-    return {factor.name: Varied(factor, wording) for factor in factors}
+    return {factor.name: Varied(factor, wording, _spread(result, factor)) for factor in factors}
+
+
+def _spread(result: Sweep | Sensitivity, factor: Factor) -> float:
+    if factor.values or not isinstance(result, Sweep):
+        return 0.0
+    values = [point.values[factor.name] for point in result.points]
+    return float(max(values) - min(values))
 
 
 def what_if_title(found: Comparison, name: str) -> Keyed:

@@ -21,6 +21,12 @@ BASELINE = "As it stands"
 class Wording(Titles):
     """Phrases begin in lower case, to stand in a sentence. A `label` is capitalised, and carries its key."""
 
+    @property
+    def battle(self) -> str:
+        """The scenario's title, with those of the variants that were applied to it."""
+        variants = [self.variant(layer.variant) for layer in self.scenario._layers if layer.variant]
+        return (self.scenario.title or "Untitled") + f" ({'; '.join(variants)})" * bool(variants)
+
     def label(self, key: str) -> Keyed:
         """For an outcome, a metric or a sum of metrics."""
         if key in outcome_names(self.scenario):

@@ -1,7 +1,7 @@
 """The names of what every battle measures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sim.core import metrics as core_metrics
@@ -40,9 +40,11 @@ def metric_names(scenario: Scenario, with_absent: bool = False) -> Iterator[str]
     return (column.name for column in columns_of(scenario, with_absent))
 
 
-def columns_of(scenario: Scenario, with_absent: bool = False) -> Iterator[MetricColumn]:
+def columns_of(
+    scenario: Scenario, with_absent: bool = False, wanted: Sequence[Metric] = METRICS
+) -> Iterator[MetricColumn]:
     """In the order of a result row. Names are sorted, so the order of the file changes nothing."""
-    metrics, rows = _metrics_by_level(scenario), Counter[str]()
+    metrics, rows = _metrics_by_level(scenario, wanted), Counter[str]()
     for level, side, prefix in _measured(scenario, with_absent):
         yield from (MetricColumn(prefix + metric.name, metric, level, side, rows[level]) for metric in metrics[level])
         rows[level] += 1
@@ -91,8 +93,8 @@ def _measured(scenario: Scenario, with_absent: bool) -> Iterator[tuple[str, str,
                 yield "flight", side, f"{side}.{name}."
 
 
-def _metrics_by_level(scenario: Scenario) -> dict[str, list[Metric]]:
-    metrics = [metric for metric in METRICS if metric.applies(scenario)]
+def _metrics_by_level(scenario: Scenario, wanted: Sequence[Metric] = METRICS) -> dict[str, list[Metric]]:
+    metrics = [metric for metric in wanted if metric.applies(scenario)]
     return {level: [metric for metric in metrics if getattr(metric, level)] for level in LEVELS}
 
 

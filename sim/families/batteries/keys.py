@@ -48,7 +48,7 @@ class Battery(Model):
     gun: Annotated[Gun, Said("{}")] | None = None
     melee: Annotated[StrictBool, Said("use in close combat")] = False
     torpedo: Annotated[StrictBool, Said("use as torpedoes")] = False
-    rounds_per_gun: Annotated[Whole, NotNegative, Said("rounds for each gun")] | None = None
+    rounds_per_gun: Annotated[Whole, NotNegative, Said("rounds a gun")] | None = None
 
     @property
     def gun_count(self) -> int:

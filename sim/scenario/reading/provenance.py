@@ -25,6 +25,7 @@ from sim.values.fields import Source
 AS_FOUGHT = "differs from its source"
 # Ends the words for a change that came with a source of its own.
 SOURCED = ", with a source"
+BY_A_VARIANT = "changed by the variant"
 _BY_THE_USER = "changed by the user"
 _NOT_INPUTS = ("title", "format", "variants", "history", "sources")
 
@@ -143,7 +144,7 @@ def _by_whom(layers: Sequence[Layer], path: KeyPath, is_certain: bool) -> str:
     if layer is None or not (is_certain or keys_held(layer.table, path) == len(path)):
         return AS_FOUGHT
     if layer.variant:
-        return f"changed by the variant {layer.variant}"
+        return f"{BY_A_VARIANT} {layer.variant}"
     return f"{_BY_THE_USER} ({layer.file.name if layer.file else layer.origin.rpartition(', ')[2]})"
 
 

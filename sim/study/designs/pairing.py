@@ -18,7 +18,10 @@ from sim.study.statistics.scales import scales_of
 
 
 class Columns:
-    """The outcomes and metrics that all the scenarios have, and then the study's measure."""
+    """The outcomes and metrics that all the scenarios have, and then the study's measure.
+
+    `newcomers` are the fates of the ships that only the last scenario has.
+    """
 
     def __init__(self, measure: str, *scenarios: Scenario) -> None:
         scales = [scales_of(lay_out(scenario), [measure]) for scenario in scenarios]
@@ -28,6 +31,9 @@ class Columns:
         self.measure = measure
         self.names = [*self.outcomes, *self.metrics]
         *baseline, last = scales
+        self.newcomers = [
+            name for name in last if name not in shared and name.endswith(".lost") and last[name].is_chance
+        ]
         # Of each figure or, given two scenarios, of the second's less the first's.
         self.scales = {name: last[name].less(baseline[0][name]) if baseline else last[name] for name in self.names}
 
@@ -49,9 +55,12 @@ class Pairs:
         self.columns = columns
         self.moments = Moments(len(columns.names))
         self._places = {name: place for place, name in enumerate(columns.names)}
+        self.newcomers_lost = dict.fromkeys(columns.newcomers, 0.0)
 
     def add(self, baseline: Chunk, what_if: Chunk) -> None:
         self.moments.add(self.columns.rows(what_if) - self.columns.rows(baseline))
+        for name in self.newcomers_lost:
+            self.newcomers_lost[name] += float(measured(what_if, name).sum())
 
     @property
     def differing(self) -> int:

@@ -68,12 +68,14 @@ def _crossed(scenario: Scenario, side: str, options: Mapping[str, Sequence[Any]]
         chosen = dict(zip(options, values, strict=True))
         # Only a ship that engages steers for a range, so for the rest one plan stands for all the ranges.
         is_range_idle = chosen.get("doctrine", "engage") != "engage" and not is_engaged_anyway
-        words = (_said(key, value) for key, value in chosen.items() if key != "preferred_range" or not is_range_idle)
+        words = (
+            name_part(key, value) for key, value in chosen.items() if key != "preferred_range" or not is_range_idle
+        )
         plans.setdefault(", ".join(words), {factors[key]: value for key, value in chosen.items()})
     return plans
 
 
-def _said(key: str, value: Any) -> str:
+def name_part(key: str, value: Any) -> str:
     if key == "preferred_range":
         return f"at {value}" if isinstance(value, str) else f"at {value:g} yd"
     return str(value) if key in ("doctrine", "targeting") else f"{key}={value}"

@@ -46,7 +46,7 @@ def unknowns_of(scenario: Scenario, table: object) -> list[Unknown]:
     unknowns = []
     for path, given in sorted(_by_path(table), key=lambda entry: entry[0]):
         try:
-            unknowns.append(_unknown(scenario, path, given))
+            unknowns.append(_unknown(scenario, path, _as_table(path, given)))
         except BadKeyError as error:
             raise InputError(f"unknowns: {path}.{dotted(error.path)}: {error.problem}") from None
         except InputError as error:
@@ -54,6 +54,11 @@ def unknowns_of(scenario: Scenario, table: object) -> list[Unknown]:
         except ValueError as error:
             raise InputError(f"unknowns: {path}: {error}") from None
     return unknowns
+
+
+def figures_typed(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Each unknown's distribution, with its figures as they were typed."""
+    return {path: _as_table(path, given) for path, given in _by_path(table)}
 
 
 def _by_path(table: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, Any]]:
@@ -65,10 +70,14 @@ def _by_path(table: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, 
             yield f"{within}{key}", given
 
 
-def _unknown(scenario: Scenario, path: str, given: Any) -> Unknown:
+def _as_table(path: str, given: Any) -> Any:
     if isinstance(given, str) and ".." in given:
         ends = parse_factor(f"{path}={given}")
-        given = {"uniform": [ends.low, ends.high]}
+        return {"uniform": [ends.low, ends.high]}
+    return given
+
+
+def _unknown(scenario: Scenario, path: str, given: Any) -> Unknown:
     if not isinstance(given, Mapping):
         raise ValueError(f"must be LOW..HIGH or a distribution, such as {{ normal = [25, 1] }}, not {shown(given)}")
     in_unit = {shape: _in_unit(scenario, path, shape, figures) for shape, figures in given.items()}

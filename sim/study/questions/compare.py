@@ -22,6 +22,7 @@ from sim.study.designs.worlds import Doubt, Worlds, layered
 from sim.study.questions.run import Batch, batch_of
 from sim.study.running.runner import Point, Resources, Runner
 from sim.study.statistics.differences import Difference, doubling
+from sim.study.statistics.estimates import Odds, wilson
 from sim.study.statistics.intervals import errors_for_any_look, errors_for_one_look
 from sim.study.statistics.measures import check_measure
 from sim.study.statistics.tally import Tally
@@ -40,13 +41,15 @@ class WhatIf:
     """`verdict` is on the study's measure: "higher", "lower", "negligible" or "within noise".
 
     It allows for the number of what-ifs. `clear` names the figures whose differences stand clear of the noise when
-    every figure of every what-if is allowed for, and is None in findings that did not record it.
+    every figure of every what-if is allowed for, and is None in findings that did not record it. `newcomers`
+    has the chance of losing each ship that the baseline lacks.
     """
 
     verdict: str
     outcomes: dict[str, Difference]
     metrics: dict[str, Difference] = field(repr=False)
     clear: list[str] | None = field(default=None, repr=False)
+    newcomers: dict[str, Odds] = field(default_factory=dict, repr=False)
 
     def is_clear(self, name: str) -> bool:
         """Whether this figure's difference is more than a study of so many would show by chance."""
@@ -205,6 +208,7 @@ def _what_ifs(
         is_clear = {name: found[name].sign and own.stands_out(name, for_all) for name in found}
         is_clear[columns.measure] = verdict in _SIGNS
         outcomes = {name: found.pop(name) for name in columns.outcomes}
-        return WhatIf(verdict, outcomes, found, [name for name in is_clear if is_clear[name]])
+        newcomers = {name: wilson(lost, own.moments.runs) for name, lost in own.newcomers_lost.items()}
+        return WhatIf(verdict, outcomes, found, [name for name in is_clear if is_clear[name]], newcomers)
 
     return {name: what_if(own) for name, own in pairs.items()}

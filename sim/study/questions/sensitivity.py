@@ -29,10 +29,15 @@ WIDEST_USEFUL_INTERVAL = 0.25
 
 @dataclass(frozen=True)
 class Effect:
-    """A factor's Sobol indices: what it does alone, and that with all its interactions."""
+    """A factor's Sobol indices: what it does alone, and that with all its interactions.
+
+    `at_ends` is the measure's mean over the first and the last quarter of its range, or at its first and last choice.
+    It is None in findings that did not record it.
+    """
 
     first: Share
     total: Share
+    at_ends: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -87,9 +92,11 @@ def sensitivity(
 
     inputs = {"factors": {f.name: f.to_dict() for f in varied}, "measure": measure, "samples": samples, "runs": runs}
     with Runner("sensitivity", scenario, inputs, seed, resources) as runner:
-        halves, dice_variance = _fight(runner, _points(varied, samples, seed), points, runs, measure)
+        design = saltelli_design(len(varied), samples, seed)
+        halves, dice_variance = _fight(runner, _points(varied, design, seed), points, runs, measure)
         indices = sobol_indices(halves.reshape(samples, -1, 2), seed)
-        effects = zip((factor.name for factor in varied), map(Effect, indices.first, indices.total), strict=True)
+        at_ends = (_at_ends(own, design[..., place].ravel(), halves) for place, own in enumerate(varied))
+        effects = zip((own.name for own in varied), map(Effect, indices.first, indices.total, at_ends), strict=True)
         found = Sensitivity(
             scenario=scenario,
             seed=seed,
@@ -115,10 +122,9 @@ def _checked_samples(samples: int, factors: int) -> int:
     return samples
 
 
-def _points(factors: list[Factor], samples: int, seed: int) -> Iterator[Point]:
+def _points(factors: list[Factor], design: NDArray[np.float64], seed: int) -> Iterator[Point]:
     """A sample's points share dice, so an idle factor reads exactly 0. Each sample has its own, so luck evens out."""
-    design = saltelli_design(len(factors), samples, seed)
-    seeds = np.random.default_rng(seed).integers(LARGEST_SEED, size=samples).repeat(design.shape[1]).tolist()
+    seeds = np.random.default_rng(seed).integers(LARGEST_SEED, size=len(design)).repeat(design.shape[1]).tolist()
     for number, shares in enumerate(design.reshape(-1, len(factors))):
         values = {factor: factor.value_at(share) for factor, share in zip(factors, shares.tolist(), strict=True)}
         yield point_of(number, values, seeds[number])
@@ -137,9 +143,15 @@ def _fight(
     return sums / [runs - runs // 2, runs // 2], max(float(within.mean()), 0.0)
 
 
+def _at_ends(factor: Factor, shares: NDArray[np.float64], halves: NDArray[np.float64]) -> tuple[float, float] | None:
+    part = 1 / len(factor.values) if factor.values else 1 / 4
+    first, last = halves[shares < part], halves[shares >= 1 - part]
+    return (float(first.mean()), float(last.mean())) if first.size and last.size else None
+
+
 def _warnings(indices: Indices, samples: int, noise_at_a_point: float) -> Iterator[str]:
     if not indices.is_clear_of_noise:
-        yield "No effect stands clear of the dice: these factors do nothing, or the budget is too small. Raise `runs`."
+        yield "No effect stands clear of the dice: these inputs do nothing, or the battles are too few. Raise `runs`."
         return
     widest = max(index.high - index.low for index in (*indices.first, *indices.total))
     if widest > WIDEST_USEFUL_INTERVAL or samples < TRUSTED_SAMPLES:
@@ -147,4 +159,4 @@ def _warnings(indices: Indices, samples: int, noise_at_a_point: float) -> Iterat
         mend = f"Raise `samples` to {1 << (wanted - 1).bit_length()}"
         if noise_at_a_point > indices.variance / 2:
             mend += ", or raise `runs`, since the dice blur each point"
-        yield f"The budget is too small: the widest interval spans {widest:.0%} of the variance. {mend}."
+        yield f"Too few battles were fought for a firm ranking: the widest interval spans {widest:.0%}. {mend}."

@@ -12,7 +12,10 @@ from numpy.typing import NDArray
 
 from sim.scenario.loading import ScenarioSource, load, name_of
 from sim.scenario.metrics import NO_WINNER
+from sim.scenario.reading.overlays import parse_path
 from sim.scenario.schema.scenario import Scenario
+from sim.scenario.wording.keys import meaning_of
+from sim.scenario.wording.titles import Titles
 from sim.study.designs.factors import point_of
 from sim.study.designs.lacking import check_held_at, required
 from sim.study.designs.options import MOST_RUNS, chosen_seed, whole_number
@@ -26,6 +29,7 @@ from sim.study.statistics.measures import check_measure, measured
 from sim.study.statistics.scales import CHANCE, scales_of
 from sim.study.tabled import Tabled, all_but_scenario
 from sim.values.errors import InputError, unknown
+from sim.words import listed
 
 
 @dataclass(frozen=True)
@@ -187,11 +191,15 @@ def _choices(
 
 def _warnings(scenario: Scenario, side: str, plans: Mapping[str, Plan], game: Game) -> Iterator[str]:
     options = next(iter(plans.values()))
+    titles = Titles(scenario)
     keys = [*(option.name.removeprefix(f"{side}.") for option in options), "orders"]
     if kept := [key for key in keys if any(own_say(scenario, side, key))]:
-        yield f"Some of {side}'s squadrons or units keep their own {', '.join(kept)}, whatever the plan."
+        own = listed(
+            ["orders" if key == "orders" else meaning_of(titles, ("sides", side, key)).subject for key in kept]
+        )
+        yield f"Some squadrons or units of {titles.side(side)} keep their own {own}, whatever the plan."
     # All plans share their dice, so an option that changes nothing leaves rows that are exactly alike.
     for option in options:
         rests = [repr({**_settings(plan), option.path: None}) for plan in plans.values()]
         if len({*zip(rests, map(bytes, game.means), strict=True)}) == len({*rests}) < len(rests):
-            yield f"{option.name} changed no payoff."
+            yield f"The {meaning_of(titles, parse_path(option.path)).words} made no difference to any battle's result."

@@ -85,10 +85,11 @@ class Validation(Tabled):
     winners: list[Winner]
     coverage: dict[str, Coverage]
     changed: dict[str, list[str]] = field(default_factory=dict)
+    _scenarios: Mapping[str, Scenario] = field(default_factory=dict, repr=False, compare=False)  # by name
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage validate --json` prints."""
-        return asdict(self)
+        return {key: value for key, value in asdict(replace(self, _scenarios={})).items() if key != "_scenarios"}
 
 
 def validate(
@@ -141,7 +142,8 @@ def validate(
             if callable(advance):
                 advance(done, len(loaded))
     changed = {name_of(scenario): keys for scenario in loaded if (keys := departures(scenario))}
-    return Validation(runs, seed, observations, hit_rates, winners, _coverage(observations), changed)
+    named = {name_of(scenario): scenario for scenario in loaded}
+    return Validation(runs, seed, observations, hit_rates, winners, _coverage(observations), changed, named)
 
 
 def _check_folders(
@@ -209,13 +211,14 @@ def _coverage(observations: list[Observed]) -> dict[str, Coverage]:
         "left_out": [(own.metric, own.left_out) for own in sourced if own.left_out],
         "table": [(own.metric, own.table) for own in sourced if own.table],
     }
-    coverage = {}
-    for model, placed in by_model.items():
-        by_kind = {kind: [placing for metric, placing in placed if kind_of(metric) == kind] for kind in KINDS}
-        if placed:
-            kinds = {kind: _covered(own) for kind, own in by_kind.items() if own}
-            coverage[model] = replace(_covered([placing for _, placing in placed]), kinds=kinds)
-    return coverage
+    return {model: coverage_of(placed) for model, placed in by_model.items() if placed}
+
+
+def coverage_of(placed: Sequence[tuple[str, Placing]]) -> Coverage:
+    """`placed` has each figure's metric, and where the figure fell."""
+    by_kind = {kind: [placing for metric, placing in placed if kind_of(metric) == kind] for kind in KINDS}
+    kinds = {kind: _covered(own) for kind, own in by_kind.items() if own}
+    return replace(_covered([placing for _, placing in placed]), kinds=kinds)
 
 
 def _covered(placed: Sequence[Placing]) -> Coverage:
