@@ -1,7 +1,9 @@
 """Every figure of the reports. Each takes a result and, if you like, an Axes to draw on, and returns the Axes."""
 
 from sim.report.figures.battles import aircraft_losses, distribution, fates, hits, losses, odds
-from sim.report.figures.studies import balance, differences, prices, record, sensitivities, tactics
+from sim.report.figures.history import record, trust
+from sim.report.figures.plans import tactics
+from sim.report.figures.studies import balance, differences, prices, sensitivities
 from sim.report.figures.sweeps import sweep
 from sim.report.figures.track import track_chart
 
@@ -20,4 +22,5 @@ __all__ = [
     "sweep",
     "tactics",
     "track_chart",
+    "trust",
 ]

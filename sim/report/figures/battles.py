@@ -1,123 +1,131 @@
 """Figures of one scenario's battles. Each takes a `Batch`, a `Comparison` for its baseline, or a folder of either."""
 
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from sim.report.figures import style
-from sim.report.figures.style import Row, plain
+from sim.report import digits
+from sim.report.figures import frame, scales, style
+from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
 from sim.report.forces import kinds_in, noun_for
-from sim.report.history import short_name
-from sim.report.terminal import in_colour_order, outcome_label, percent
+from sim.report.terminal import in_colour_order
+from sim.report.wording import Wording
 from sim.study.questions.run import Batch
 from sim.study.replays.sample import Battles, Sample, Unit, batch_in, sample_of
 from sim.study.statistics.estimates import PERCENTILES
-from sim.values.clock import time_of_day
 from sim.values.errors import InputError, unknown
-from sim.words import counted, figure
+from sim.words import counted, listed
 
-MOST_UNITS, MOST_IN_MATRIX, MOST_BARS, MOMENTS = 40, 25, 40, 200
+MOST_TARGETS, MOST_FIRERS, MOST_BARS, MOMENTS = 12, 3, 40, 200
 _TARGETS = {"all": "Who hit whom", "surface": "Hits on the surface", "air": "Hits on aircraft"}
+_DOUBT = "A line shows the doubt that so many battles leave (95%)."
+_SPREAD_PT = 130
 
 
 def odds(result: Battles, ax: Axes | None = None) -> Axes:
     """Each outcome's chance, with its 95% interval."""
     batch = batch_in(result)
-    looks = {name: style.look_of(batch.scenario, name) for name in batch.outcomes}
+    wording = Wording(batch.scenario)
     rows = [
-        Row(outcome_label(name), own.p, own.low, own.high, percent(own.p), looks[name])
+        _chance(wording.label(name), own.p, own.low, own.high, style.look_of(batch.scenario, name))
         for name, own in batch.outcomes.items()
     ]
-    return style.chances(style.forest(ax, "The odds", rows, f"Share of {counted(batch.runs, 'battle')}"))
+    ax = Forest(ax, "The odds", rows).draw_chances()
+    frame.explain(ax, {}, f"Shares of {counted(batch.runs, 'battle')}. {_DOUBT}")
+    return ax
 
 
 def fates(result: Battles, ax: Axes | None = None) -> Axes:
     """Each ship's chance of being lost, with its 95% interval. Of a great fleet, those most at risk."""
     batch = batch_in(result)
-    lost = {ship: batch.metrics[f"{_key(ship)}.lost"] for ship in ships_of(batch)}
-    shown, labels = _greatest({ship: own.mean for ship, own in lost.items()}, MOST_UNITS), _labels(batch)
+    lost, wording = {ship: batch.metrics[f"{_key(ship)}.lost"] for ship in ships_of(batch)}, Wording(batch.scenario)
+    shown = sorted(lost, key=lambda ship: -lost[ship].mean)[:MOST_ROWS]
     rows = [
-        Row(labels[ship], own.mean, own.low, own.high, percent(own.mean), style.look_of(batch.scenario, ship[0]))
+        _chance(wording.unit(ship), own.mean, own.low, own.high, style.look_of(batch.scenario, ship[0]))
         for ship, own in lost.items()
         if ship in shown
     ]
     noun = noun_for(batch.scenario, lost)
     title = f"Each {noun}'s fate" if len(shown) == len(lost) else f"The {len(shown)} {noun}s most at risk"
-    ax = style.chances(style.forest(ax, title, rows, "Chance of being lost"))
-    looks = {side: style.look_of(batch.scenario, side) for side, _ in shown}
-    style.legend(ax, {side: ax.plot([], [], **style.marker(look))[0] for side, look in looks.items()})
+    ax = Forest(ax, title, rows, "Chance of being lost").draw_chances()
+    frame.explain(ax, _key_to_sides(wording, shown), f"From {counted(batch.runs, 'battle')}. {_DOUBT}")
     return ax
 
 
 def losses(result: Battles, ax: Axes | None = None) -> Axes:
     """Each side's mean count of ships lost as time passes, in a band that holds 9 battles in 10."""
-    sample, ax = sample_of(result), style.axes(ax, "Losses over time")
+    sample, ax = sample_of(result), frame.axes(ax, "Losses over time")
     ships = ships_of(sample.batch)
-    ax.set_ylabel(f"{noun_for(sample.batch.scenario, ships).capitalize()}s lost, mean")
+    ax.set_ylabel(f"{noun_for(sample.batch.scenario, ships).capitalize()}s lost")
     return _mounting(ax, sample, ships, partial(_lost_by, sample), len(sample.rows))
 
 
 def aircraft_losses(result: Battles, ax: Axes | None = None) -> Axes:
-    """The same for the aircraft of each side's flights, over as many replays as the axis says."""
-    sample, ax = sample_of(result), style.axes(ax, "Aircraft lost over time")
-    ax.set_ylabel("Aircraft lost, mean")
+    """The same for the aircraft of each side's flights, over as many replays as the caption says."""
+    sample, ax = sample_of(result), frame.axes(ax, "Aircraft lost over time")
+    ax.set_ylabel("Aircraft lost")
     return _mounting(ax, sample, flights_of(sample.batch), sample.aircraft_lost_by, sample.replays)
 
 
 def hits(result: Battles, ax: Axes | None = None, *, on: Literal["all", "surface", "air"] = "all") -> Axes:
-    """Who hit whom: mean hits a battle by any weapon, over as many replays as the title says.
+    """Who hit whom: the mean hits a battle on each of those most hit, by any weapon, and who made most of them.
 
     `on` keeps to the hits on flights, or to those on everything else.
     """
     if on not in _TARGETS:
         raise InputError(f"on: {unknown('kind of target', on, _TARGETS)}")
     sample = sample_of(result)
-    labels, flights = _labels(sample.batch), flights_of(sample.batch)
-    totals = [dict.fromkeys(labels, 0.0), dict.fromkeys(labels, 0.0)]
-    for pair, count in sample.hits.items():
-        if on in ("all", "air" if pair[1] in flights else "surface"):
-            for total, unit in zip(totals, pair, strict=True):
-                total[unit] += count
-    totals = [{unit: count for unit, count in total.items() if count} for total in totals]
-    firers, targets = (_greatest(total, MOST_IN_MATRIX) for total in totals)
-    title = f"{_TARGETS[on]}: mean of {counted(sample.replays, 'battle')}"
-    ax = style.axes(ax, title, 2.0 + min(0.28 * len(firers), 5.5))
-    if not firers:
-        ax.text(0.5, 0.5, "Nobody was hit.", ha="center", transform=ax.transAxes)
-        ax.set_axis_off()
-        return ax
-    cells = [[sample.hits.get((firer, target), np.nan) for target in targets] for firer in firers]
-    rows, columns = ([plain(labels[unit], 34) for unit in units] for units in (firers, targets))
-    style.matrix(ax, cells, rows, columns, _mean_hits, cmap="Blues", vmin=0)
-    for axis, role, total in zip((ax.yaxis, ax.xaxis), ("Firer", "Target"), totals, strict=True):
-        is_cut = len(total) > MOST_IN_MATRIX
-        axis.set_label_text(f"{role}: the {MOST_IN_MATRIX} of {len(total)} with most hits" if is_cut else role)
-    return ax
+    wording, flights = Wording(sample.batch.scenario), flights_of(sample.batch)
+    taken: dict[Unit, dict[Unit, float]] = defaultdict(dict)
+    for (firer, target), count in sample.hits.items():
+        if on in ("all", "air" if target in flights else "surface"):
+            taken[target][firer] = count
+    totals = Counter({target: sum(firers.values()) for target, firers in taken.items()}).most_common(MOST_TARGETS)
+    rows = [
+        Row(
+            f"{wording.unit(target)}: {_mean_hits(total)}",
+            *(total, total, total),
+            note=_firers(wording, taken[target]),
+            look=style.look_of(wording.scenario, target[0]),
+        )
+        for target, total in totals
+    ]
+    forest = Forest(ax, _TARGETS[on], rows, "Hits taken in a battle" if rows else "")
+    basis = f"Means of only {counted(sample.replays, 'battle')}, so rough." + left_out(len(rows), len(taken), "targets")
+    if not rows:
+        forest.ax.set_axis_off()
+    nobody = f"Nobody was hit in {counted(sample.replays, 'battle')}."
+    frame.explain(forest.draw_bars(), _key_to_sides(wording, dict(totals)), basis if rows else nobody)
+    return forest.ax
 
 
 def distribution(result: Battles, ax: Axes | None = None, *, metric: str = "duration_s") -> Axes:
     """How often a metric, or a sum of them, took each value. What really happened is marked, if it is on record."""
-    sample, is_time = sample_of(result), metric.endswith("_s")
-    scale, record = 60 if is_time else 1, sample.batch.scenario.history.get(metric)
-    values = sample.values(metric) / scale
-    ax = style.axes(ax, "Length of the battle" if metric == "duration_s" else short_name(metric), 2.6)
-    counts, edges = np.histogram(values, _bins(sample.values(metric)) / scale)
-    ax.stairs(counts / len(values), edges, fill=True, color=style.colour(0), alpha=0.6)
+    sample = sample_of(result)
+    values, wording = sample.values(metric), Wording(sample.batch.scenario)
+    record, scale = sample.batch.scenario.history.get(metric), scales.scale_of(wording, metric, values.max())
+    ax, handles = frame.axes(ax, wording.label(metric), _SPREAD_PT), dict[str, Any]()
+    counts, edges = np.histogram(values, _bins(values))
+    ax.stairs(counts / len(values), edges / scale.size, fill=True, color=style.colour(0), alpha=0.6)
     if record and not isinstance(record.value, str):
-        low, high = (end / scale for end in record.value)
-        mark = ax.axvspan(low, high, facecolor="none", edgecolor=style.INK, hatch="///", linewidth=2)
-        ends = " to ".join(dict.fromkeys(map(figure, (low, high)))) + " min" * is_time
-        handle = mark if low < high else ax.axvline(low, color=style.INK, linewidth=2)
-        style.legend(ax, {f"History: {ends} (grade {record.grade})": handle})
-    ax.set(xlabel="Minutes" if is_time else "In one battle", ylabel=f"Of {counted(len(values), 'battle')}")
-    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-    ax.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    style.as_percent(ax.yaxis)
+        low, high = (end / scale.size for end in record.value)
+        span = ax.axvspan(low, high, facecolor="none", edgecolor=style.INK, hatch="///", linewidth=2)
+        ends = digits.span(*record.value, partial(wording.in_one_battle, metric))
+        mark = span if low < high else ax.axvline(low, color=style.INK, linewidth=2)
+        handles[f"The real battle: {ends} (grade {record.grade})"] = mark
+    frame.label_axes(ax, scale.unit.capitalize(), f"Of {counted(len(values), 'battle')}", 1.4 * _SPREAD_PT)
+    if scale.is_chance:
+        ax.set_xticks([0, 1], ["Not lost", "Lost"])
+        ax.set_xlim(-0.6, 1.6)
+    else:
+        scale.rule(ax.xaxis, frame.room_pt(ax) - frame.AXIS_PT, whole=not (values % 1).any() and scale.size == 1)
+    scales.Scale(is_chance=True).rule(ax.yaxis, _SPREAD_PT - 30)
+    frame.explain(ax, handles)
     return ax
 
 
@@ -137,23 +145,36 @@ def flights_of(batch: Batch) -> list[Unit]:
     return [flight for flight in flights if f"{_key(flight)}.lost" in batch.metrics]
 
 
+def _chance(label: str, share: float, low: float, high: float, look: int | None) -> Row:
+    return Row(label, share, low, high, digits.percent(share, digits.place_of(low, high)), look)
+
+
+def _key_to_sides(wording: Wording, units: Iterable[Unit]) -> dict[str, Any]:
+    shown, sides = {side for side, _ in units}, in_colour_order(wording.scenario.sides)
+    return {wording.side(side): sign(look) for look, side in enumerate(sides) if side in shown}
+
+
 def _mounting(ax: Axes, sample: Sample, units: list[Unit], lost_by: Callable[..., NDArray[Any]], battles: int) -> Axes:
     """A line and a band for each side that has any of the `units`."""
-    times_s, handles = np.linspace(0, max(sample.values("duration_s").max(), 1), MOMENTS), {}
-    for look, side in enumerate(in_colour_order(sample.batch.scenario.sides)):
+    scenario, last_s = sample.batch.scenario, max(sample.values("duration_s").max(), 1)
+    scale = scales.Scale(size=60) if scenario.begins else scales.time_scale(last_s)
+    times_s, handles, wording = np.linspace(0, last_s, MOMENTS), {}, Wording(scenario)
+    for look, side in enumerate(in_colour_order(scenario.sides)):
         if any(unit[0] == side for unit in units):
-            lost = lost_by(side, times_s)
+            lost, times, line = lost_by(side, times_s), times_s / scale.size, style.line(look)
             low, _, high = np.quantile(lost, PERCENTILES, axis=1, method="inverted_cdf")
-            ax.fill_between(times_s / 60, low, high, step="post", alpha=0.16, **style.line(look))
-            (handles[side],) = ax.step(times_s / 60, lost.mean(axis=1), where="post", linewidth=2, **style.line(look))
-    most = max(ax.get_ylim()[1], 1)
-    ax.set(xlim=(0, times_s[-1] / 60), ylim=(-0.02 * most, most))
-    share = "9 in 10 of" if battles * PERCENTILES[0] >= 1 else "all of"
-    if begins := sample.batch.scenario.begins:
-        ax.xaxis.set_major_formatter(lambda minutes, _: time_of_day(begins, 60 * minutes).removesuffix(":00"))
-    ax.set_xlabel(f"{'Time of day' if begins else 'Minutes'}. Bands hold {share} {counted(battles, 'battle')}")
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
-    style.legend(ax, handles)
+            ax.fill_between(times, low, high, step="post", alpha=0.16, **line)
+            (handles[wording.side(side)],) = ax.step(times, lost.mean(axis=1), where="post", linewidth=2, **line)
+    most, length_pt = max(ax.get_ylim()[1], 1), frame.room_pt(ax) - frame.AXIS_PT
+    ax.set(xlim=(0, last_s / scale.size), ylim=(-0.02 * most, most))
+    if scenario.begins:
+        scales.as_clock(ax.xaxis, length_pt, scenario.begins, 0, last_s)
+    else:
+        scale.rule(ax.xaxis, length_pt)
+    ax.set_xlabel("Time of day" if scenario.begins else f"{scale.unit.capitalize()} from the start")
+    scales.as_numbers(ax.yaxis, 150, whole=True)
+    share = "9 in 10 of them" if battles * PERCENTILES[0] >= 1 else "them all"
+    frame.explain(ax, handles, f"A line is the mean of {counted(battles, 'battle')}, and its band holds {share}.")
     return ax
 
 
@@ -165,8 +186,15 @@ def _lost_by(sample: Sample, side: str, times_s: NDArray[np.float64]) -> NDArray
     return lost
 
 
+def _firers(wording: Wording, counts: dict[Unit, float]) -> str:
+    ranked = sorted(counts, key=lambda firer: -counts[firer])
+    if len(ranked) == 1:
+        return f"by {wording.unit(ranked[0])}"
+    return "by " + listed([f"{wording.unit(own)} ({_mean_hits(counts[own])})" for own in ranked], MOST_FIRERS + 1)
+
+
 def _mean_hits(hits: float) -> str:
-    return "<0.1" if 0 < hits < 0.05 else f"{hits:.{0 if hits >= 10 else 1}f}"
+    return "<0.1" if 0 < hits < 0.05 else f"{hits:,.{0 if hits >= 3 else 1}f}"
 
 
 def _bins(values: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -176,19 +204,6 @@ def _bins(values: NDArray[np.float64]) -> NDArray[np.float64]:
     step = float(np.gcd.reduce(np.diff(np.unique(values)).astype(np.int64))) or 1.0
     width = step * np.ceil((np.ptp(values) / step + 1) / MOST_BARS)
     return np.arange(values.min() - step / 2, values.max() + width - step / 4, width)
-
-
-def _greatest(sizes: dict[Unit, float], room: int) -> list[Unit]:
-    """As many as a figure has room for, in their own order."""
-    kept = sorted(sizes, key=lambda unit: -sizes[unit])[:room]
-    return [unit for unit in sizes if unit in kept]
-
-
-def _labels(batch: Batch) -> dict[Unit, str]:
-    """Titles, or keys where two units share a title."""
-    titles = batch.scenario.titles
-    used = [*titles.values()]
-    return {unit: title if used.count(title) == 1 else _key(unit) for unit, title in titles.items()}
 
 
 def _key(unit: Unit) -> str:

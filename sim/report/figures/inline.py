@@ -9,22 +9,43 @@ from typing import Any
 import matplotlib.pyplot as plt
 from markupsafe import Markup
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-# Type stays type, to be searched and read aloud. The salt makes the same figure the same bytes.
-_SVG: Any = {"svg.fonttype": "none", "svg.hashsalt": "weathergage"}
+from sim.report.figures import frame
+from sim.report.figures.battles import distribution
+from sim.report.figures.track import track_chart
+
+# Type cannot shrink with the screen, so a figure is laid out for each of these, and report.css shows one.
+_SHEETS = {
+    "small": (frame.PHONE_PT,),
+    "column": (frame.PHONE_PT, frame.COLUMN_PT),
+    "page": (frame.PHONE_PT, frame.PAGE_PT),
+}
+_SIZES: dict[Callable[..., Axes], str] = {distribution: "small", track_chart: "page"}
+# Matplotlib's page-wide style, the ids that would repeat, and its list of fonts on every line of text.
+_NEEDLESS = re.compile(r"""<style.*?</style>|(?<=<g) id="[^"]*"|font-family: '[^;"]*;? ?(?=[^<>]*>)""")
 
 
 def inline(draw: Callable[..., Axes], result: Any, **options: Any) -> Markup:
     """The figure that `draw(result, **options)` makes. It takes the function, so that it can draw at any width."""
-    with plt.rc_context(_SVG), warnings.catch_warnings():
-        plt.switch_backend("svg")
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser sets the type, in its own fonts.
-        figure, file = draw(result, **options).get_figure(root=True), io.StringIO()
-        assert isinstance(figure, Figure)
-        figure.savefig(file, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-    plt.close(figure)
-    # Matplotlib has escaped the text. Its prologue, its page-wide style and the ids that would repeat must go.
+    size, drawings = _SIZES.get(draw, "column"), []
+    for sheet_pt in _SHEETS[size]:
+        # The user's own settings would upset the measures of type.
+        with plt.style.context("default"), frame.sheets_of(sheet_pt), warnings.catch_warnings():
+            plt.switch_backend("svg")
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser sets the type, in its own fonts.
+            ax = draw(result, **options)
+            drawings.append(_svg(ax))
+    title = frame.figure_of(ax).get_label()
+    return Markup('<figure aria-label="{}" class="{}">{}</figure>').format(title, size, Markup("".join(drawings)))
+
+
+def _svg(ax: Axes) -> str:
+    """Matplotlib has escaped the text, which stays type, to be searched and read aloud."""
+    sheet, file = frame.figure_of(ax), io.StringIO()
+    # The same figure is the same bytes, but no two share an id: what a hidden drawing defines cannot be used.
+    salt = f"{sheet.get_label()} {sheet.get_size_inches()}"
+    with plt.rc_context({"svg.fonttype": "none", "svg.hashsalt": salt}):
+        sheet.savefig(file, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    plt.close(sheet)
     drawing = file.getvalue()
-    drawing = re.sub(r'<style.*?</style>|(?<=<g) id="[^"]*"', "", drawing[drawing.index("<svg") :])
-    return Markup('<figure aria-label="{}">{}</figure>').format(figure.get_suptitle(), Markup(drawing))
+    return _NEEDLESS.sub("", drawing[drawing.index("<svg") :])

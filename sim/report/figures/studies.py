@@ -1,145 +1,140 @@
-"""Each study's own figure, but for the sweep's."""
+"""The figures that answer `compare`, `balance`, `price` and `sensitivity`."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
-from sim.report.figures import style
-from sim.report.figures.style import Row, plain
-from sim.report.history import short_name
-from sim.report.terminal import marked, percent
-from sim.scenario.metrics import outcome_names
-from sim.scenario.schema.scenario import Scenario
+from sim.report import digits
+from sim.report.figures import frame, scales, style
+from sim.report.figures.factors import mark_fair, rule_factor, write_above
+from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
+from sim.report.figures.history import record, trust
+from sim.report.figures.plans import tactics
+from sim.report.terminal import marked
+from sim.report.varied import varied_in, what_if_title
+from sim.report.wording import BASELINE, Wording
 from sim.study.questions.balance import Balance
 from sim.study.questions.compare import Comparison
 from sim.study.questions.price import Pricing
 from sim.study.questions.sensitivity import Sensitivity
-from sim.study.questions.tactics import Choice, Tactics
-from sim.study.questions.validate import Validation
+from sim.study.statistics.differences import Difference
 from sim.values.errors import InputError, unknown
-from sim.words import figure, outcome
+from sim.words import capital, counted
+
+__all__ = ["balance", "differences", "prices", "record", "sensitivities", "tactics", "trust"]
 
 
 def differences(result: Comparison, ax: Axes | None = None, *, measure: str | None = None) -> Axes:
-    """A forest plot of what each what-if does to `measure`, by default the study's own. Noise is grey."""
-    measure = measure or result.measure
-    scale, rows = 100 if is_chance(result.scenario, measure) else 1, []
-    for name, what_if in result.variants.items():
-        if (own := (figures := what_if.outcomes | what_if.metrics).get(measure)) is None:
-            raise InputError(f"measure: {unknown('measure', measure, figures)}")
-        note = marked(f"{'-' if own.diff < 0 else '+'}{figure(abs(scale * own.diff))}", own.unsure)
-        look = 0 if what_if.is_clear(measure) else None
-        rows.append(Row(name, scale * own.diff, scale * own.low, scale * own.high, note, look))
-    label = "Percentage points, 95% interval" if scale > 1 else "Difference, 95% interval"
-    ax = style.forest(ax, f"Change in {subject(result.scenario, measure)}", rows, label)
-    ax.axvline(0, color=style.INK, linewidth=1)
+    """Where each what-if takes `measure`, by default the study's own, from where it stands. Noise is grey."""
+    measure, wording = measure or result.measure, Wording(result.scenario)
+    changes = _changes(result, measure)
+    odds, mean = result.baseline.outcomes.get(measure), result.baseline.metrics.get(measure)
+    before = odds.p if odds else mean.mean if mean else 0.0
+    scale = scales.scale_of(wording, measure, before + max([0, *(own.high for own in changes.values())]))
+    shown, rows = sorted(changes, key=lambda name: -abs(changes[name].diff))[:MOST_ROWS], []
+    for name, own in ((name, own) for name, own in changes.items() if name in shown):
+        after = [(before + step) / scale.size for step in (own.diff, own.low, own.high)]
+        middle, low, high = np.clip(after, 0, 1) if scale.is_chance else after
+        write = wording.writer(measure, own.low, own.high)
+        note = marked(f"from {write(before)} to {write(float(middle * scale.size))}", own.unsure)
+        look = 0 if result.variants[name].is_clear(measure) else None
+        rows.append(Row(what_if_title(result, name), middle, low, high, note, look))
+    forest = Forest(ax, f"Change in {wording.subject(measure)}", rows, scale.unit.capitalize())
+    ax = forest.draw_intervals()
+    ax.hlines(forest.places, before / scale.size, [row.middle for row in rows], style.GREY, ":", linewidth=1)
+    scale.rule(ax.xaxis, forest.length_pt)
+    if scale.is_chance:
+        ax.set_xlim(_within_chances(ax))
+    handles: dict[str, Any] = {BASELINE: ax.axvline(before / scale.size, **style.REFERENCE)}
+    verdicts = {0: "A clear change", None: "No clear change"}
+    handles |= {words: sign(look) for look, words in verdicts.items() if any(row.look == look for row in rows)}
+    caption = f"A solid line shows the doubt in the change (95%), after {counted(result.baseline.runs, 'battle')} each."
+    frame.explain(ax, handles, caption + left_out(len(rows), len(changes), "what-ifs"))
     return ax
 
 
 def balance(result: Balance, ax: Axes | None = None) -> Axes:
-    """The level at each value tried, the target, and the interval in which the two meet."""
+    """The level at each value tried, the target, and the value at which the two meet, with its doubt."""
+    wording, (varied,) = Wording(result.scenario), varied_in(result).values()
     aim, tried = result.side or str(result.measure), [own for own in result.tried if own.share is not None]
-    ax = style.axes(ax, f"Share of the wins for {aim}" if result.side else _capital(subject(result.scenario, aim)))
-    values, levels, lows, highs = np.array([[t.value, t.share, t.low, t.high] for t in tried], float).reshape(-1, 4).T
-    tried_label = "Tried, 95%, some unsure" if any(own.unsure for own in tried) else "Tried, 95%"
-    handles: dict[str, object] = {
-        tried_label: ax.errorbar(values, levels, [levels - lows, highs - levels], markersize=4, **style.marker(0)),
-        "Target": ax.axhline(result.target, color=style.INK, linestyle="--", linewidth=1),
+    title = f"Share of the wins for {wording.side(aim)}" if result.side else capital(wording.subject(aim))
+    values, *levels = np.array([[t.value, t.share, t.low, t.high] for t in tried], float).reshape(-1, 4).T
+    ax, scale = frame.axes(ax, title, 210), scales.scale_of(wording, aim, np.max(levels, initial=result.target))
+    middles, lows, highs = np.array(levels) / scale.size
+    places, target = values / varied.unit.size, wording.writer(aim)(result.target).replace(".0%", "%")
+    dots = ax.errorbar(places, middles, [middles - lows, highs - middles], markersize=4, **style.marker(0))
+    handles: dict[str, Any] = {
+        marked("Values tried", any(own.unsure for own in tried)): dots,
+        f"Target: {target}": ax.axhline(result.target / scale.size, **style.REFERENCE),
     }
+    rule_factor(ax.xaxis, varied, [own.value for own in result.tried], frame.room_pt(ax) - frame.AXIS_PT)
+    if scale.is_chance:
+        scales.as_chances(ax.yaxis, 210)
+    else:
+        scale.rule(ax.yaxis, 210)
+    ax.set_ylabel(scale.unit.capitalize())
+    caption = "Upright bars show the doubt at each value (95%)."
     if result.value is not None and result.low is not None and result.high is not None:
-        ax.axvspan(result.low, result.high, color=style.colour(1), alpha=0.2, linewidth=0)
-        handles[marked(f"Found: {figure(result.value)}", result.unsure)] = ax.axvline(
-            result.value, color=style.colour(1)
-        )
-    ax.set_xlabel(plain(result.path))
-    ax.xaxis.set_major_locator(MaxNLocator(6, integer=isinstance(result.nearest, int)))
-    if is_chance(result.scenario, aim):
-        ax.set_ylim(-0.03, 1.03)
-        style.as_percent(ax.yaxis)
-    style.legend(ax, handles)
+        is_fair = result.side is not None and result.target == 0.5
+        lead = "Nearest" if result.neighbours else "Fair" if is_fair else "On target"
+        words, band = mark_fair(ax, varied, lead, result.value, result.low, result.high)
+        handles[marked(words, result.unsure)] = band
+        write_above(ax, varied, result.value, result.low, result.high)
+    else:
+        caption = f"No value in this range was found to meet the target. {caption}"
+    frame.explain(ax, handles, caption)
     return ax
 
 
 def prices(result: Pricing, ax: Axes | None = None) -> Axes:
     """Each class's fair points with their 95% interval, dearest first, beside the points that it has now."""
-    ranked = sorted(result.classes.items(), key=lambda named: -named[1].points)
-    rows = [Row(name, own.points, own.low, own.high, figure(own.points)) for name, own in ranked]
-    ax = style.forest(ax, "Fair prices", rows, "Points, 95% interval")
+    ranked, wording = sorted(result.classes.items(), key=lambda named: -named[1].points), Wording(result.scenario)
+    rows = []
+    for name, own in ranked:
+        fair = digits.number(own.points, digits.place_of(own.low, own.high))
+        note = f"{fair} (now {digits.number(own.current)})" if own.current else fair
+        rows.append(Row(wording.unit_class(name), own.points, own.low, own.high, note))
+    forest = Forest(ax, "Fair prices", rows, "Points")
+    ax, handles = forest.draw_intervals(), {"Fair, with its doubt (95%)": sign(0)}
     if any(own.current for _, own in ranked):
-        _mark_rows(ax, [own.current or math.nan for _, own in ranked], "Fair", "Now")
-    ax.set_xlim(left=0)
+        handles["Now"] = forest.mark([own.current or math.nan for _, own in ranked])
+    ax.set_xlim(0, 1.05 * ax.dataLim.x1)
+    frame.explain(ax, handles, "Two forces that cost the same at the fair prices should have an even fight.")
     return ax
 
 
 def sensitivities(result: Sensitivity, ax: Axes | None = None) -> Axes:
     """The factors by their total Sobol index, with its 95% interval, and what each does alone."""
-    totals = {name: effect.total for name, effect in result.factors.items()}
-    rows = [
-        Row(name, own.share, own.low, own.high, marked(percent(own.share), own.unsure)) for name, own in totals.items()
-    ]
-    ax = style.forest(ax, f"What moves {subject(result.scenario, result.measure)}", rows, "Share of the variance")
-    _mark_rows(ax, [effect.first.share for effect in result.factors.values()], "In all", "Alone")
-    return style.chances(ax)
-
-
-def tactics(result: Tactics, ax: Axes | None = None) -> Axes:
-    """The payoff of each pair of plans. Those in a side's best mix are bold, and carry their share of it."""
-    (side, own), (enemy, other) = result.plans.items()
-    payoff = f"The score for {side}" if result.measure is None else _capital(subject(result.scenario, result.measure))
-    ax = style.axes(ax, payoff, 3.2 + min(0.3 * len(own), 5))
-    labels = [[_plan(name, choice) for name, choice in plans.items()] for plans in (own, other)]
-    if result.measure is None or is_chance(result.scenario, result.measure):
-        style.matrix(ax, result.table, labels[0], labels[1], style.whole_percent, cmap="cividis", vmin=0, vmax=1)
-    else:
-        style.matrix(ax, result.table, labels[0], labels[1], figure, cmap="cividis")
-    for axis, name, plans in ((ax.yaxis, side, own), (ax.xaxis, enemy, other)):
-        axis.set_label_text(plain(f"Plan for {name}"))
-        for label, choice in zip(axis.get_ticklabels(), plans.values(), strict=True):
-            label.set_fontweight("bold" if choice.share else "normal")
+    varied, effects, rows = varied_in(result), dict([*result.factors.items()][:MOST_ROWS]), []
+    for name, own in ((name, effect.total) for name, effect in effects.items()):
+        note = marked(digits.percent(own.share, min(digits.place_of(own.low, own.high) or 2, 2)), own.unsure)
+        rows.append(Row(f"{varied[name].label}, {varied[name].extent}", own.share, own.low, own.high, note))
+    title = f"What moves {Wording(result.scenario).subject(result.measure)}"
+    forest = Forest(ax, title, rows, "Its part in the swing")
+    ax, alone = forest.draw_chances(), forest.mark([effect.first.share for effect in effects.values()])
+    caption = (
+        "The swing is all the change that these factors make over their ranges. Factors can act together, so their "
+        "parts may add up to more than 100%."
+    )
+    handles = {"In all, with its doubt (95%)": sign(0), "Acting alone": alone}
+    frame.explain(ax, handles, caption + left_out(len(rows), len(result.factors), "factors"))
     return ax
 
 
-def record(result: Validation, ax: Axes | None = None, *, scenario: str | None = None) -> Axes:
-    """Each recorded figure against the interval that holds 9 battles in 10, for one scenario or for all."""
-    shown = [own for own in result.observations if scenario in (None, own.scenario)]
-    rows = [
-        Row(
-            short_name(own.metric) if scenario else f"{own.scenario}: {short_name(own.metric)}",
-            *(own.mean, own.p05, own.p95),
-            note="" if own.inside else "miss",
-            look=0 if own.inside else 1,
-        )
-        for own in shown
-    ]
-    ax = style.forest(ax, scenario or "The record", rows, "Count, or seconds")
-    for place, own in zip(ax.get_yticks(), shown, strict=True):
-        ax.plot(np.broadcast_to(own.observed, 2), [place, place], color=style.INK, linewidth=0.8)
-    _mark_rows(ax, [float(np.mean(own.observed)) for own in shown], "Model", "History")
-    ax.set_xscale("symlog", linthresh=1, linscale=0.5)
-    ax.set_xlim(-0.3, 2 * max([1.0, *(max(own.p95, float(np.max(own.observed))) for own in shown)]))
-    ax.xaxis.set_major_formatter(lambda value, _: f"{value / 1000:g}k" if value >= 1000 else f"{value:g}")
-    return ax
+def _changes(result: Comparison, measure: str) -> dict[str, Difference]:
+    changes = {}
+    for name, what_if in result.variants.items():
+        if measure not in (figures := what_if.outcomes | what_if.metrics):
+            raise InputError(f"measure: {unknown('measure', measure, figures)}")
+        changes[name] = figures[measure]
+    return changes
 
 
-def is_chance(scenario: Scenario, measure: str) -> bool:
-    return measure in outcome_names(scenario)
-
-
-def subject(scenario: Scenario, measure: str) -> str:
-    return f"the chance of {outcome(measure)}" if is_chance(scenario, measure) else f"mean {short_name(measure)}"
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
-def _mark_rows(ax: Axes, values: list[float], dots: str, marks: str) -> None:
-    """Set a second figure on each row of a forest plot, and name the two."""
-    (mark,) = ax.plot(values, ax.get_yticks(), "|", color=style.INK, markersize=12, markeredgewidth=1.8)
-    style.legend(ax, {dots: ax.plot([], [], **style.marker(0))[0], marks: mark})
-
-
-def _plan(name: str, choice: Choice) -> str:
-    return plain(f"{name} ({choice.share:.0%})" if choice.share else name, 32)
+def _within_chances(ax: Axes) -> tuple[float, float]:
+    """At least a tenth of the whole range, so that a trifle never fills the plot."""
+    low, high = np.clip(ax.get_xlim(), 0, 1)
+    spare = max(0.1 - (high - low), 0)
+    low, high = max(low - spare, 0), min(high + spare, 1)
+    return low - 0.04 * (high - low), high + 0.04 * (high - low)

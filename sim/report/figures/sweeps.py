@@ -1,32 +1,35 @@
 """A sweep as a curve along one factor, or as a heat map over two."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
-from matplotlib.patheffects import withStroke
-from matplotlib.ticker import MaxNLocator
-from matplotlib.tri import Triangulation
+from numpy.typing import NDArray
 
 from sim.forks import check_not_forked
-from sim.report.figures import style
-from sim.report.figures.studies import is_chance, subject
-from sim.report.figures.style import plain
-from sim.report.sweeps import favourite, measure_at
-from sim.report.terminal import in_colour_order, outcome_label
+from sim.report.fair_values import fair_values, is_numeric
+from sim.report.figures import frame, scales, style
+from sim.report.figures.factors import mark_fair, rule_factor, write_above
+from sim.report.figures.fair_line import draw_fair_line
+from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out
+from sim.report.figures.lettering import LINE_PT, TYPE_PT, fitted, height_pt, width_pt
+from sim.report.sweeps import measure_at
+from sim.report.terminal import in_colour_order, marked
+from sim.report.varied import varied_in
+from sim.report.wording import Wording
 from sim.study.questions.sweep import Sweep, SweepPoint
 from sim.values.errors import InputError, unknown
-from sim.words import figure
+from sim.words import capital, counted, listed
 
-MOST_MARKED = 30
-_EVEN: dict[str, Any] = {"color": style.INK, "linestyle": "--", "linewidth": 1.2}
+MOST_MARKED, MOST_FAIR_VALUES = 30, 3
+_PLOT_PT, _COLOUR_KEY_PT, _CHOICE_PT = 230.0, 50.0, 80.0
 
 
 def sweep(result: Sweep, ax: Axes | None = None, *, factors: Sequence[str] = ()) -> Axes:
-    """The measure along one of `factors` or over two, by default the first two, with the line of even odds.
+    """The measure along one of `factors` or over two, by default the first two, with where the fight is fair.
 
     A heat map averages over the other factors. A curve shows them as scatter.
     """
@@ -37,100 +40,154 @@ def sweep(result: Sweep, ax: Axes | None = None, *, factors: Sequence[str] = ())
     for name in names:
         if name not in points[0].values:
             raise InputError(f"factors: {unknown('factor', name, points[0].values)}")
-    ax = style.axes(ax, f"How {subject(result.scenario, result.measure)} changes", 4.0)
-    across = _places(ax.xaxis, names[0], points)
-    if len(names) == 1:
-        _curve(ax, result, points, across)
-    else:
-        _heat_map(ax, result, points, across, _places(ax.yaxis, names[1], points))
-    return ax
+    drawing = _Drawing(result, points)
+    if len(names) > 1:
+        # Choices have long names, which only the upright axis has room for.
+        return drawing.heat_map(ax, *sorted(names[:2], key=lambda name: not is_numeric(points, name)))
+    return drawing.curve(ax, names[0]) if is_numeric(points, names[0]) else drawing.choices(ax, names[0])
 
 
 def points_measured(result: Sweep) -> list[SweepPoint]:
     return [point for point in result.points if measure_at(result, point)]
 
 
-def _places(axis: Any, name: str, points: list[SweepPoint]) -> list[float]:
-    """Where each point lies along this axis. Choices that are not numbers stand one apart."""
-    values = [point.values[name] for point in points]
-    axis.set_label_text(plain(name, 44))
-    if all(type(value) in (int, float) for value in values):
-        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=all(type(value) is int for value in values)))
-        return [*map(float, values)]
-    choices = [*dict.fromkeys(values)]
-    slant = 90 if len(choices) > 5 and axis.axis_name == "x" else 0
-    axis.set_ticks(range(len(choices)), [plain(choice, 24 if slant else 12) for choice in choices], rotation=slant)
-    return [float(choices.index(value)) for value in values]
+class _Drawing:
+    def __init__(self, result: Sweep, points: list[SweepPoint]) -> None:
+        self.result, self.points, self.varied = result, points, varied_in(result)
+        self.wording = Wording(result.scenario)
+        self.choices_of = {
+            name: {} if is_numeric(points, name) else _numbered(point.values[name] for point in points)
+            for name in points[0].values
+        }
+        self.found = [found for point in points if (found := measure_at(result, point))]
+        self.scale = scales.scale_of(self.wording, result.measure, max(own.high for own in self.found))
+        self.levels = np.array([own[:3] for own in self.found]) / self.scale.size
+        self.title = f"How {self.wording.subject(result.measure)} changes"
+        self.basis = f"{counted(result.runs, 'battle')} at each point."
 
+    def curve(self, ax: Axes | None, name: str) -> Axes:
+        across, series, handles = self._places(name), self._series(), dict[str, Any]()
+        ax = frame.axes(ax, "How the odds change" if len(series) > 1 else self.title, _PLOT_PT)
+        order, is_line = np.argsort(across), len({*across}) == len(across) and len(self.varied) == 1
+        for look, (label, levels) in enumerate(series.items()):
+            places, (middle, low, high) = across[order], levels[order].T
+            drawn = style.marker(look) | (style.line(look) if is_line else {"linestyle": "none"})
+            (handles[label],) = ax.plot(places, middle, markersize=5 if len(across) <= MOST_MARKED else 2, **drawn)
+            if is_line:
+                ax.fill_between(places, low, high, color=style.colour(look), alpha=0.2, linewidth=0)
+            else:
+                ax.vlines(places, low, high, color=style.colour(look), alpha=0.5)
+        if any(unsure := [own.unsure for own in self.found]):
+            ring: dict[str, Any] = {"color": style.INK, "fillstyle": "none", "markersize": 9}
+            (handles["Unsure"],) = ax.plot(across[unsure], self.levels[unsure, 0], "o", **ring)
+        self._rule(ax.xaxis, name, frame.room_pt(ax) - frame.AXIS_PT)
+        self._rule_levels(ax.yaxis, _PLOT_PT)
+        ax.set_ylabel(self.scale.unit.capitalize())
+        handles |= self._mark_fair_values(ax, name) if is_line else {}
+        doubt = "Bands show the doubt (95%)." if is_line else "Upright bars show the doubt (95%)."
+        frame.explain(ax, handles, f"{self.basis} {doubt}{self._others(name, how='The scatter comes from')}")
+        return ax
 
-def _curve(ax: Axes, result: Sweep, points: list[SweepPoint], across: list[float]) -> None:
-    measured = [found for point in points if (found := measure_at(result, point))]
-    series: dict[str, list[Any]] = {result.measure: [found[:3] for found in measured]}
-    if result.measure in result.scenario.sides:
-        sides = [side for side in in_colour_order(result.scenario.sides) if all(side in own.outcomes for own in points)]
-        series = {outcome_label(side): [[*vars(point.outcomes[side]).values()] for point in points] for side in sides}
-    is_line = len({*across}) == len(across) and len(points[0].values) == 1
-    is_line = is_line and all(type(value) in (int, float) for value in points[0].values.values())
-    order, handles = np.argsort(across), dict[str, Any]()
-    for look, (name, levels) in enumerate(series.items()):
-        places, (middle, low, high) = np.array(across)[order], np.array(levels)[order].T
-        drawn = style.marker(look) | (style.line(look) if is_line else {"linestyle": "none"})
-        (handles[name],) = ax.plot(places, middle, markersize=5 if len(points) <= MOST_MARKED else 2, **drawn)
-        if is_line:
-            ax.fill_between(places, low, high, color=style.colour(look), alpha=0.2, linewidth=0)
+    def choices(self, ax: Axes | None, name: str) -> Axes:
+        """A row for each value of a factor that is not a number. With other factors, it spans their points."""
+        places, rows, is_alone = self._places(name), [], len(self.varied) == 1
+        for place, label in enumerate(self._choices(name)[:MOST_ROWS]):
+            own = self.levels[places == place]
+            low, high = own[0, 1:] if is_alone else (own[:, 0].min(), own[:, 0].max())
+            write = self.wording.writer(self.result.measure, *own[0, 1:] * self.scale.size)
+            unsure = any(found.unsure for found, at in zip(self.found, places, strict=True) if at == place)
+            mean = float(own[:, 0].mean())
+            rows.append(Row(label, mean, low, high, marked(write(mean * self.scale.size), unsure)))
+        title = f"{capital(self.wording.subject(self.result.measure))}, by {self.varied[name].words}"
+        forest = Forest(ax, title, rows, self.scale.unit.capitalize())
+        self._rule_levels(forest.draw_intervals().xaxis, forest.length_pt)
+        lines = " A line shows the doubt (95%)." if is_alone else self._others(name, how="A line spans the points of")
+        frame.explain(forest.ax, {}, self.basis + lines + left_out(len(rows), len({*places}), "choices"))
+        return forest.ax
+
+    def heat_map(self, ax: Axes | None, across: str, up: str) -> Axes:
+        check_not_forked()
+        room_pt, labels = frame.room_pt(ax), [fitted(choice, _CHOICE_PT, 3) for choice in self._choices(up)]
+        rows_pt = max(_PLOT_PT - frame.AXIS_PT, min(len(labels), MOST_ROWS) * (height_pt(*labels) + 4))
+        length_pt = room_pt - max(frame.AXIS_PT, width_pt(*labels) + 3 * LINE_PT) - LINE_PT
+        ax = frame.axes(ax, self.title, rows_pt + frame.AXIS_PT + _COLOUR_KEY_PT)
+        cells = pl.DataFrame({"x": self._places(across), "y": self._places(up), "level": self.levels[:, 0]})
+        x, y, level = cells.group_by("x", "y").mean().sort("y", "x").to_numpy().T
+        shading: dict[str, Any] = {"cmap": "cividis"} | ({"vmin": 0, "vmax": 1} if self.scale.is_chance else {})
+        columns, rows = np.unique(x), np.unique(y)
+        if len(x) == len(columns) * len(rows) and min(len(columns), len(rows)) > 1:
+            shaded: Any = ax.pcolormesh(columns, rows, level.reshape(len(rows), -1), edgecolors="face", **shading)
         else:
-            ax.vlines(places, low, high, color=style.colour(look), alpha=0.5)
-    if is_chance(result.scenario, result.measure):
-        ax.axhline(0.5, color=style.GREY, linewidth=0.6)
-        ax.set_ylim(-0.03, 1.03)
-        style.as_percent(ax.yaxis)
-    leads = sorted(zip(across, (_lead(result, point) for point in points), strict=True))
-    for place in _crossings(leads) if is_line and _has_flip(result) else ():
-        handles["Even odds"] = ax.axvline(place, **_EVEN)
-    if unsure := [(place, own.mean) for place, own in zip(across, measured, strict=True) if own.unsure]:
-        (handles["Unsure"],) = ax.plot(*np.array(unsure).T, "o", color=style.INK, fillstyle="none", markersize=9)
-    ax.set_ylabel("With 95% intervals")
-    style.legend(ax, handles)
+            shaded = ax.scatter(x, y, c=level, s=min(60, 20_000 / len(x)), **shading)
+        lettered = self._rule(ax.xaxis, across, length_pt) + self._rule(ax.yaxis, up, rows_pt)
+        self._key_colours(ax, shaded, length_pt)
+        handles = draw_fair_line(ax, self.result, across, up, self._place)
+        caption = self.basis + self._others(across, up, how="Colours are means over")
+        frame.explain(ax, handles, "\n".join([*lettered, caption]))
+        return ax
+
+    def _series(self) -> dict[str, Any]:
+        """A side's wins are drawn beside its rivals', since the fight is fair where they cross."""
+        if self.result.measure not in (sides := self.result.scenario.sides):
+            return {self.wording.label(self.result.measure): self.levels}
+        return {
+            self.wording.label(side): np.array([[*vars(point.outcomes[side]).values()] for point in self.points])
+            for side in in_colour_order(sides)
+            if all(side in point.outcomes for point in self.points)
+        }
+
+    def _mark_fair_values(self, ax: Axes, name: str) -> dict[str, Any]:
+        found = [(own.value, own.low, own.high) for own in fair_values(self.result, name) if own.value is not None]
+        handles = dict(mark_fair(ax, self.varied[name], "Fair", *own) for own in found[:MOST_FAIR_VALUES])
+        if len(found) == 1:
+            write_above(ax, self.varied[name], *found[0])
+        return handles
+
+    def _key_colours(self, ax: Axes, shaded: Any, length_pt: float) -> None:
+        bar = ax.figure.colorbar(shaded, ax=ax, location="top", aspect=length_pt / 8, pad=0.03)
+        self.scale.rule(bar.ax.xaxis, length_pt)
+        bar.ax.tick_params(labelsize=TYPE_PT)
+        bar.set_label(self.scale.unit.capitalize(), fontsize=TYPE_PT)
+        assert bar.solids
+        bar.solids.set(rasterized=False, edgecolor="face")
+
+    def _places(self, name: str) -> NDArray[np.float64]:
+        return np.array([self._place(name, point.values[name]) for point in self.points])
+
+    def _place(self, name: str, value: Any) -> float:
+        """Choices that are not numbers stand one apart."""
+        choices = self.choices_of[name]
+        return float(choices.get(value, np.nan) if choices else value / self.varied[name].unit.size)
+
+    def _choices(self, name: str) -> list[str]:
+        return [capital(self.varied[name].value(value)) for value in self.choices_of[name]]
+
+    def _rule(self, axis: Any, name: str, length_pt: float) -> list[str]:
+        """Returns the caption's lines for choices that had room only for a number on the axis."""
+        varied, names = self.varied[name], self._choices(name)
+        if not names:
+            rule_factor(axis, varied, [point.values[name] for point in self.points], length_pt)
+            return []
+        axis.set_label_text(fitted(varied.label, length_pt))
+        is_across, every = axis.axis_name == "x", math.ceil(len(names) / MOST_ROWS)
+        labels = [fitted(own, length_pt / len(names) - 4 if is_across else _CHOICE_PT, 3) for own in names]
+        if [*map(str.split, labels)] == [*map(str.split, names)]:
+            axis.set_ticks(range(len(names))[::every], labels[::every])
+            return []
+        every = math.ceil(2 * LINE_PT * len(names) / length_pt)
+        axis.set_ticks(range(len(names))[::every], [f"({place + 1})" for place in range(len(names))[::every]])
+        return [f"{varied.label}: {listed([f'({place}) {own}' for place, own in enumerate(names, 1)], MOST_ROWS)}."]
+
+    def _rule_levels(self, axis: Any, length_pt: float) -> None:
+        if self.result.measure in self.points[0].outcomes:
+            scales.as_chances(axis, length_pt)
+        else:
+            self.scale.rule(axis, length_pt)
+
+    def _others(self, *drawn: str, how: str) -> str:
+        others = [own.words for name, own in self.varied.items() if name not in drawn]
+        return f" {how} the other factors: {listed(others, 4)}." if others else ""
 
 
-def _has_flip(result: Sweep) -> bool:
-    """Whether different sides are clearly ahead at different points. If not, a line of even odds would trace noise."""
-    fought = [point for point in result.points if not point.error]
-    return len({favourite(point, len(fought)) for point in fought} - {None}) > 1
-
-
-def _crossings(leads: list[tuple[float, float]]) -> list[float]:
-    """Where a lead changes sign, by a straight line between the points either side."""
-    steps = pairwise((place, lead) for place, lead in leads if lead)
-    return [
-        x + (next_x - x) * lead / (lead - next_lead) for (x, lead), (next_x, next_lead) in steps if lead * next_lead < 0
-    ]
-
-
-def _heat_map(ax: Axes, result: Sweep, points: list[SweepPoint], across: list[float], up: list[float]) -> None:
-    levels = [found[0] for point in points if (found := measure_at(result, point))]
-    check_not_forked()
-    cells = pl.DataFrame({"x": across, "y": up, "level": levels, "lead": [_lead(result, point) for point in points]})
-    x, y, level, lead = cells.group_by("x", "y").mean().sort("y", "x").to_numpy().T
-    is_share = is_chance(result.scenario, result.measure)
-    shading: dict[str, Any] = {"cmap": "cividis"} | ({"vmin": 0, "vmax": 1} if is_share else {})
-    columns, rows = np.unique(x), np.unique(y)
-    if len(x) == len(columns) * len(rows) and min(len(columns), len(rows)) > 1:
-        shaded: Any = ax.pcolormesh(columns, rows, level.reshape(len(rows), -1), edgecolors="face", **shading)
-    else:
-        shaded = ax.scatter(x, y, c=level, s=min(60, 20_000 / len(x)), **shading)
-    style.key(ax, shaded, style.whole_percent if is_share else figure)
-    # Scaled alike, or the triangles would follow whichever factor has the larger numbers.
-    scaled = np.array([(own - own.mean()) / (np.ptp(own) or 1) for own in (x, y)])
-    if lead.min() < 0 < lead.max() and np.linalg.matrix_rank(scaled) == 2 and _has_flip(result):
-        triangles = Triangulation(*scaled).triangles
-        even = ax.tricontour(Triangulation(x, y, triangles), lead, [0], colors=style.INK, linestyles="--")
-        even.set_path_effects([withStroke(linewidth=4, foreground="white")])
-        style.legend(ax, {"Even odds": ax.plot([], [], **_EVEN)[0]})
-
-
-def _lead(result: Sweep, point: SweepPoint) -> float:
-    """How much more often a side wins than its best rival. The odds are even where this is 0, whatever the draws."""
-    wins = {name: own.p for name, own in point.outcomes.items() if name in result.scenario.sides}
-    own = wins.pop(result.measure if result.measure in wins else next(iter(wins)))
-    return own - max(wins.values(), default=0)
+def _numbered(values: Iterable[Any]) -> dict[Any, int]:
+    return {value: place for place, value in enumerate(dict.fromkeys(values))}
