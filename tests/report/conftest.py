@@ -7,15 +7,25 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 LAPTOP = {"width": 1280, "height": 800}
-NO_BROWSER = "no `chromium` on PATH, so the pages are not tested"
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Find the first of some names on PATH. With none, the test is skipped, unless browsers are required."""
+
+    def find(*names):
+        if path := next(filter(None, map(shutil.which, names)), None):
+            return path
+        stop = pytest.fail if os.environ.get("WEATHERGAGE_REQUIRE_BROWSER") else pytest.skip
+        return stop(f"no `{names[0]}` on PATH, so the pages are not tested with it")
+
+    return find
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(program):
     """Playwright runs an event loop while it is open, so it is closed again before other tests need their own."""
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("WEATHERGAGE_REQUIRE_BROWSER") else pytest.skip)(NO_BROWSER)
+    chromium = program("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 

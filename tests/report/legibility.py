@@ -3,6 +3,8 @@
 from pathlib import Path
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+# What the pages' margins leave of an A4 sheet, which is narrower than Letter.
+PAPER = {"width": 703, "height": 1016}
 _CHECK = f"(keys => {{\n{Path(__file__).with_suffix('.js').read_text(encoding='utf-8')}\n}})"
 
 
@@ -21,6 +23,26 @@ def illegible(page, keys=()):
     if hasattr(page, "execute_script"):
         return page.execute_script(f"return {_CHECK}(arguments[0])", [*keys])
     return page.evaluate(_CHECK, [*keys])
+
+
+def illegible_in_any_view(page, keys=()):
+    """The faults of a Playwright page on a desktop and a phone, folded and then unfolded, and on paper."""
+    faults = {}
+
+    def look(view, size, media="screen"):
+        page.set_viewport_size(size)
+        page.emulate_media(media=media)
+        for fault in illegible(page, keys):
+            faults.setdefault(fault, view)
+
+    look("paper", PAPER, "print")
+    look("desktop", DESKTOP)
+    look("phone", PHONE)
+    page.evaluate("document.querySelectorAll('.report details').forEach(own => own.open = true)")
+    page.evaluate("document.querySelectorAll('.report [type=checkbox]').forEach(own => own.checked = true)")
+    look("phone, unfolded", PHONE)
+    look("desktop, unfolded", DESKTOP)
+    return [f"{view}: {fault}" for fault, view in faults.items()]
 
 
 def keys_of(*scenarios):
