@@ -17,7 +17,7 @@ from sim.core.events import Event
 from sim.core.parts import declared_parts
 from sim.core.records import Record, dtype_of, whereabouts
 
-_HEAD_WORDS = 3  # the event, the tick and the place
+_HEAD_WORDS = 4  # the event, the tick, the phase and the place
 _NOT_EMPTIED = "the buffer of events was full and could not be emptied"
 
 
@@ -29,15 +29,16 @@ def emit(battle: Any, event: Event, place: int, *values: Any) -> None:
     tape = battle.tape
     if len(tape):
         packed = (value.tobytes() if isinstance(value, np.void) else struct.pack("d", value) for value in values)
-        words = np.frombuffer(struct.pack("3d", event, battle.progress.tick, place) + b"".join(packed))
+        head = struct.pack("4d", event, battle.progress.tick, battle.progress.phase, place)
+        words = np.frombuffer(head + b"".join(packed))
         if tape[0] + len(words) >= len(tape):
             battle.empty_tape()
         tape[int(tape[0]) + 1 :][: len(words)] = words
         tape[0] += len(words)
 
 
-def take_events(tape: Any) -> Iterator[tuple[Event, int, int, list[Any]]]:
-    """Empty the tape. Gives each event with its tick, its place and the values of its fields."""
+def take_events(tape: Any) -> Iterator[tuple[Event, int, int, int, list[Any]]]:
+    """Empty the tape. Gives each event with its tick, its phase, its place and the values of its fields."""
     words, tape[0], at = tape[1 : int(tape[0]) + 1].copy(), 0, 0
     numbers = words.tolist()
     while at < len(numbers):
@@ -45,7 +46,7 @@ def take_events(tape: Any) -> Iterator[tuple[Event, int, int, list[Any]]]:
         start, record = at + _HEAD_WORDS, _record_in(event)
         end = start + _words_in(event)
         values = [record(words, 8 * start)] if record else numbers[start:end]
-        yield event, int(numbers[at + 1]), int(numbers[at + 2]), values
+        yield event, int(numbers[at + 1]), int(numbers[at + 2]), int(numbers[at + 3]), values
         at = end
 
 
@@ -107,7 +108,7 @@ def _lower_emit(context: Any, builder: Any, signature: Any, arguments: Any) -> A
         builder.store(builder.sitofp(builder.add(used(), size), double), tape)
         builder.store(double(float(event)), start)
         values = [
-            (_tick(context, builder, arguments[0]), types.int64),
+            *((_progress(builder, arguments[0], field), types.int64) for field in ("tick", "phase")),
             *zip(arguments[2:], signature.args[2:], strict=True),
         ]
         for at, (value, kind) in enumerate(values, 1):
@@ -115,9 +116,9 @@ def _lower_emit(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     return context.get_dummy_value()
 
 
-def _tick(context: Any, builder: Any, battle: Any) -> Any:
+def _progress(builder: Any, battle: Any, field: str) -> Any:
     progress, _ = native.read_entry(builder, battle, [*declared_parts()].index("progress"))
-    _, offset = whereabouts(declared_parts()["progress"].dtype, ["tick"])
+    _, offset = whereabouts(declared_parts()["progress"].dtype, [field])
     return builder.load(builder.inttoptr(builder.add(progress, native.WORD(offset)), native.WORD.as_pointer()))
 
 

@@ -42,13 +42,14 @@ def weapon_of(entry: Entry) -> Weapon:
 
 def _tell_plainly(entry: Entry, teller: Teller) -> str:
     result = f"scores {counted(entry['hits'], 'hit')} on" if entry["hits"] else "misses"
-    return f"{teller.whose(entry)} {weapon_of(entry).noun} {result} {teller.whom(entry)} at {entry['range_yd']:,.0f} yd"
+    at = teller.distance(entry["range_yd"])
+    return f"{teller.whose(entry)} {weapon_of(entry).noun} {result} {teller.whom(entry)} at {at}"
 
 
 def _tell_ticket(entry: Entry, teller: Teller) -> str:
     weapon = weapon_of(entry)
     if reason := entry["void"]:
-        noun = f"{entry['battery']} mount {entry['mount']}" if entry["battery"] else weapon.noun
+        noun = f"{teller.battery(entry)} mount {entry['mount']}" if entry["battery"] else weapon.noun
         reason = _SINKING.get(teller.kind(entry), reason) if reason == "ship sunk" else reason
         line = (
             f"{teller.whose(entry)} {noun} {'are' if noun.endswith('s') else 'is'} void: {reason} by an earlier ticket"

@@ -3,20 +3,35 @@
 from bisect import bisect_right
 from collections import defaultdict
 from operator import itemgetter
+from typing import NamedTuple
 
 from sim.core.barrier import QUEUE_OPENS
 from sim.core.battle import Battle
-from sim.core.events import Commitment, Entry, Series
+from sim.core.damage import LIFE
+from sim.core.events import Commitment, Entry, Note, Series
 from sim.core.state import NOBODY
 from sim.core.tape import take_events
 from sim.engine.layout import Layout
+from sim.families.chronicle.events import MOVE_ENDS
+from sim.families.torpedoes.events import WAKE
 from sim.values.clock import time_of_day
+
+_ALSO_NOTED = (LIFE, WAKE)
+
+
+class Stamp(NamedTuple):
+    """Where in the play something happened. Move 0 is the setting out, and a long move counts as one."""
+
+    move: int
+    phase: int  # its place in the sequence
 
 
 class Log:
     def __init__(self, layout: Layout) -> None:
         self.series: dict[str, list[Entry]] = defaultdict(list)
         self.events: list[Entry] = []
+        self.stamps: list[Stamp] = []  # one for each event
+        self.notes: dict[str, list[Entry]] = defaultdict(list)  # the chronicle, each row with its `stamp`
         self._queue_ends_at = 0
         self._legend, self._tick_s = layout.legend, float(layout.arrays["rules"]["tick_s"][0])
         self._begins = layout.begins
@@ -25,15 +40,20 @@ class Log:
 
     def read(self, battle: Battle) -> None:
         """Take all that is on the battle's tape."""
-        for event, tick, place, values in take_events(battle.tape):
+        for event, tick, phase, place, values in take_events(battle.tape):
             time_s, details = tick * self._tick_s, event.details(self._legend, values)
             if event is QUEUE_OPENS:
                 self._queue_ends_at = len(self.events)
             elif isinstance(event, Series):
-                self.series[event.name].append({"time_s": time_s, **self._who[place], **details})
+                row = {"time_s": time_s, **self._who[place], **details}
+                if not isinstance(event, Note):
+                    self.series[event.name].append(row)
+                if isinstance(event, Note) or event in _ALSO_NOTED:
+                    self.notes[event.name].append(row | {"stamp": self._stamp(battle, phase)})
             else:
                 at = self._queue_ends_at if isinstance(event, Commitment) else self._place_for(time_s)
                 self.events.insert(at, {**self._when(time_s), "event": event.name, **self._who[place], **details})
+                self.stamps.insert(at, self._stamp(battle, phase))
                 self._queue_ends_at += isinstance(event, Commitment)
 
     def add(self, time_s: float, event: str, place: int = NOBODY, **details: object) -> None:
@@ -41,6 +61,11 @@ class Log:
         is_over = bool(self.events) and self.events[-1]["event"] == "end"
         at = min(self._place_for(time_s), len(self.events) - is_over)
         self.events.insert(at, {**self._when(time_s), "event": event, **self._who[place], **details})
+        self.stamps.insert(at, Stamp(len(self.notes[MOVE_ENDS.name]), 0))
+
+    def _stamp(self, battle: Battle, phase: int) -> Stamp:
+        """What opens a move may give itself a phase beyond the last, for the sake of its dice."""
+        return Stamp(len(self.notes[MOVE_ENDS.name]), phase % len(battle.sequence))
 
     def _when(self, time_s: float) -> Entry:
         return {"time_s": time_s} | ({"clock": time_of_day(self._begins, time_s)} if self._begins else {})

@@ -28,6 +28,7 @@ FAMILIES = (
     "readiness",
     "pilotage",
     "victory",
+    "chronicle",
 )
 
 

@@ -12,6 +12,7 @@ from sim.report.terminal import clock
 from sim.study.replays.replay import Replay
 from sim.words import counted
 
+SINGULARS = {"squares": "square", "hexes": "hex", "dice": "die", "steps": "step"}
 _PLURAL_VERBS = {"is": "are", "has": "have", "misses": "miss", "rallies": "rally"}
 
 
@@ -60,12 +61,38 @@ class Teller:
             numbers = ", ".join(str(ticket["ticket"]) for ticket in missed)
             rounds = sum(ticket["rounds"] for ticket in missed)
             label = "ticket" if len(missed) == 1 else "tickets"
-            yield f"{label} {numbers}: {firer_misses} {target} at {missed[0]['range_yd']:,.0f} yd" + (
+            yield f"{label} {numbers}: {firer_misses} {target} at {self.distance(missed[0]['range_yd'])}" + (
                 f" with {counted(rounds, 'round')}" if rounds else ""
             )
 
     def _sentence(self, entry: Entry) -> str:
         return self._events[entry["event"]].told(entry, self)
+
+    def side(self, name: str) -> str:
+        return self.scenario.sides[name].title or name
+
+    def squadron(self, side: str, name: str) -> str:
+        return self.scenario.sides[side].squadrons[name].title or name
+
+    def battery(self, event: Entry) -> str:
+        return str(event["battery"])
+
+    def distance(self, yards: float) -> str:
+        """On a grid, in its own cells."""
+        ground = self.scenario.rules.ground
+        if ground.grid == "open":
+            return f"{yards:,.0f} yd"
+        return _so_many(yards / ground.cell, ground.grid)
+
+    def speed(self, knots: float) -> str:
+        """As the rules count it: in knots, or in paces."""
+        rules = self.scenario.rules
+        if rules.momentum.law == "dice":
+            return _so_many(knots / rules.step_kn, "dice")
+        if rules.momentum.law == "steps":
+            paces = "steps" if rules.ground.grid == "open" else rules.ground.grid
+            return f"{_so_many(knots / rules.step_kn, paces)} a move"
+        return f"{round(knots, 1):g} kn"
 
     def kind(self, event: Entry) -> str:
         return self.kinds[key_of(event)]
@@ -86,6 +113,11 @@ class Teller:
 
     def whom(self, event: Entry) -> str:
         return self.titles[event["target_side"], event["target"]]
+
+
+def _so_many(number: float, plural: str) -> str:
+    rounded = round(number, 1)
+    return f"{rounded:,g} {SINGULARS[plural] if rounded == 1 else plural}"
 
 
 def _is_plural(title: str) -> bool:

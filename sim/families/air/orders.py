@@ -7,7 +7,7 @@ from sim.families.air.events import TURNS_FOR_HOME
 from sim.families.air.flying import stride_yd
 from sim.families.air.records import Battle, Flight, Task
 from sim.families.air.reports import air_sight_yd
-from sim.families.command.order_keys import DOCTRINE, ORDERED, plain
+from sim.families.command.order_keys import DOCTRINE, OBEYS, ORDERED, plain
 from sim.families.command.orders import has_orders_due, obey_as_all_do
 from sim.families.command.records import Doctrine, Instruction
 from sim.families.command.routes import follow_route
@@ -19,6 +19,7 @@ ALTITUDE = plain("altitude", "altitude_ft", "altitude {:,.0f} ft", float)
 def take_orders_in_the_air(battle: Battle, flight: Flight) -> None:
     while has_orders_due(battle, flight):
         order = battle.orders[flight.orders.next]
+        emit(battle, OBEYS, flight.place, flight.orders.next)
         if order.is_logged:
             emit(battle, ORDERED, flight.place, flight.orders.next)
         for place in range(order.first_instruction, order.end_instruction):

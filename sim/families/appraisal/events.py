@@ -21,8 +21,8 @@ class Decision(IntEnum):
 
 
 _WORDS = {
-    "seeks_range": ("steers for {range_yd:,.0f} yd from {whom}", "the exchange is best there"),
-    "stands_off": ("steers for {range_yd:,.0f} yd from {whom}", "he can do no harm there"),
+    "seeks_range": ("steers for {range} from {whom}", "the exchange is best there"),
+    "stands_off": ("steers for {range} from {whom}", "he can do no harm there"),
     "keeps_clear": ("keeps clear of {whom}", "nothing that is left can hurt him"),
     "comes_on": ("comes on again at {whom}", "the exchange is no longer in his favour"),
     "holds_off": ("holds off from {whom}", "he has more guns bearing"),
@@ -35,9 +35,14 @@ _WORDS = {
 }
 
 
+def decision_in_words(entry: Entry, teller: Teller) -> str:
+    """Such as "shadows Bismarck, since he runs, and would sink her before she came up"."""
+    at = teller.distance(entry["range_yd"]) if "range_yd" in entry else ""
+    return f"{_WORDS[entry['decision']][0].format(range=at, whom=teller.whom(entry))}, since {entry['reason']}"
+
+
 def _tell(entry: Entry, teller: Teller) -> str:
-    deed = _WORDS[entry["decision"]][0].format(**entry, whom=teller.whom(entry))
-    return teller.does(entry, f"{deed}, since {entry['reason']}")
+    return teller.does(entry, decision_in_words(entry, teller))
 
 
 DECIDES = Event("decides", _tell, decision=Decision, target=Target, range_yd=float)

@@ -8,8 +8,9 @@ from sim.words import counted
 
 
 def _tell_shot(entry: Entry, teller: Teller) -> str:
-    weapon = f"{entry['battery']} mount {entry['mount']}" if entry["battery"] else entry["weapon"]
-    opening, at_range = f"{teller.whose(entry)} {weapon}", f"{teller.whom(entry)} at {entry['range_yd']:,.0f} yd"
+    weapon = f"{teller.battery(entry)} mount {entry['mount']}" if entry["battery"] else entry["weapon"]
+    opening = f"{teller.whose(entry)} {weapon}"
+    at_range = f"{teller.whom(entry)} at {teller.distance(entry['range_yd'])}"
     if not entry["hits"] and entry["battery"]:
         return f"{opening} misses {at_range}"
     if not entry["hits"]:

@@ -4,7 +4,7 @@ import math
 
 from sim.core.events import Entry
 from sim.core.state import NOBODY
-from sim.families.command.order_keys import ROUTE, instructions_in
+from sim.families.command.order_keys import ROUTE, Written, instructions_in
 from sim.families.draft import Draft, Fields
 from sim.scenario.schema.forces import Order, Unit
 from sim.values.spreads import Spread, nominal
@@ -15,11 +15,11 @@ class OrderBook:
         self._draft = draft
         self._orders: list[Fields] = []
         self._instructions: list[Fields] = []
-        self._details: list[Entry] = []
+        self._as_written: list[Written] = []
         self._written: dict[int, tuple[Fields, Entry]] = {}  # a squadron's ships share their signals
         self._routes: dict[int, Fields] = {}  # and their route
         draft.add(orders=self._orders, instructions=self._instructions, waypoints=[])
-        draft.legend.tables["orders"] = self._details
+        draft.legend.tables["orders"] = self._as_written
 
     def enter(self, place: int, unit: Unit, signals: tuple[Order, ...] = (), squadron: int = NOBODY) -> Fields:
         """Add a unit's orders, and return her standing ones. In one tick, signals come before her own."""
@@ -59,7 +59,7 @@ class OrderBook:
             self._written[id(order)] = run | {"tick": self._tick(order), "is_logged": bool(details)}, details
         fields, details = self._written[id(order)]
         self._orders.append(fields | {"is_signal": is_signal})
-        self._details.append(details)
+        self._as_written.append(Written(order, is_signal, details))
 
     def _route(self, unit: Unit, side: str) -> Fields:
         if unit.route and id(unit.route) not in self._routes and (given := ROUTE.read(unit.route, self._draft, side)):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from sim.core.events import Entry, Event, Legend, Teller
+from sim.core.events import Entry, Event, Legend, Note, Teller
 from sim.core.geometry import heading_deg
 from sim.core.names import Declared
 from sim.families.command.records import Doctrine
@@ -17,6 +17,14 @@ class Given(NamedTuple):
     details: Entry  # for the log
     value: float
     second: float = 0.0
+
+
+class Written(NamedTuple):
+    """An order as the scenario has it."""
+
+    order: Order
+    is_signal: bool
+    details: Entry
 
 
 Reader = Callable[[Any, Draft, str], Given | None]  # of the key's value, the draft and her side
@@ -65,6 +73,10 @@ def _follows(name: str, draft: Draft, side: str) -> Given:
     return Given({"follows": name}, draft.squadrons.index((side, name)))
 
 
+def _tell_route(route: list[list[float]]) -> str:
+    return "make for a set position" if len(route) == 1 else f"follow a route through {len(route)} positions"
+
+
 def _tell_turn(degrees: float) -> str:
     return f"turn {abs(degrees):g}° to {'port' if degrees < 0 else 'starboard'}"
 
@@ -77,31 +89,47 @@ _TORPEDO_WORDS = {"hold": "hold torpedoes", "free": "torpedoes at discretion", "
 
 # A doctrine hands back the helm and the engines, so it comes first. A change of it is an event of its own.
 DOCTRINE = OrderKey("doctrine", lambda name, *_: Given({}, Doctrine[name.upper()]))
-SPEED = plain("speed", "speed_kn", "speed {:g} kn", float)
+SPEED = plain("speed", "speed_kn", "speed {}", float)
 TURNS = plain("turns", "turns", lambda turns: f"turn {turns.replace('-', ' ')}", lambda turns: turns == "together")
 FORMATION = plain("formation", "formation", lambda form: f"form {form.replace('-', ' ')}", "line-abreast".__eq__)
-HEADING = OrderKey("heading", _heading, "heading_deg", "heading {:03.0f}")
+HEADING = OrderKey("heading", _heading, "heading_deg", "heading {:03.0f}°")
 TURN = plain("turn", "turn_deg", _tell_turn, math.radians)
 TURN_AWAY = plain("turn_away", "turn_away_deg", _tell_turn_away, math.radians)
-ROUTE = OrderKey("route", _route, "route", lambda route: "make for [{:,.0f}, {:,.0f}]".format(*route[-1]))
+ROUTE = OrderKey("route", _route, "route", _tell_route)
 FOLLOWS = OrderKey("follows", _follows, "follows", "take station astern of {}")
-RANGE = plain("preferred_range", "preferred_range_yd", "range {:,.0f} yd", float)
+RANGE = plain("preferred_range", "preferred_range_yd", "range {}", float)
 FIRE = plain("fire", "fire", lambda fires: "open fire" if fires else "check fire", float)
 SMOKE = plain("smoke", "smoke", lambda makes: "make smoke" if makes else "cease making smoke", float)
 TORPEDOES = plain("torpedoes", "torpedoes", _TORPEDO_WORDS.__getitem__, {"hold": -1, "free": 0, "fire": 1}.__getitem__)
 TARGET = OrderKey("target", _target, "target", "fire on {}")
 
 
-def _tell_order(entry: Entry, teller: Teller) -> str:
-    values = entry | ({"target": teller.whom(entry)} if "target" in entry else {})
+def order_in_words(entry: Entry, teller: Teller) -> str:
+    """Such as "speed 17 kn, heading 180"."""
+    wordings: dict[str, Callable[[Any], str]] = {
+        "target": lambda _: teller.whom(entry),
+        "follows": lambda name: teller.squadron(entry["side"], name),
+        "speed_kn": teller.speed,
+        "preferred_range_yd": teller.distance,
+    }
+    values = entry | {name: worded(entry[name]) for name, worded in wordings.items() if name in entry}
     keys = (key for key in OrderKey.all() if key.logged_as in entry)
-    parts = ((key.words if callable(key.words) else key.words.format)(values[key.logged_as]) for key in keys)
-    return teller.does(entry, f"is ordered: {', '.join(parts)}")
+    return ", ".join((key.words if callable(key.words) else key.words.format)(values[key.logged_as]) for key in keys)
+
+
+def _tell_order(entry: Entry, teller: Teller) -> str:
+    return teller.does(entry, f"is ordered: {order_in_words(entry, teller)}")
 
 
 ORDERED = Event("order", _tell_order, order=int)
+OBEYS = Note("orders", order=int)  # by each that is bound by it, and whether or not the log tells it
 
 
 @ORDERED.described_by
 def _describe_order(legend: Legend, order: float) -> Entry:
-    return dict(legend.tables["orders"][int(order)])
+    return dict(legend.tables["orders"][int(order)].details)
+
+
+@OBEYS.described_by
+def _describe_as_written(legend: Legend, order: float) -> Entry:
+    return dict(legend.tables["orders"][int(order)]._asdict())

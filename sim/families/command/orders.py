@@ -9,7 +9,7 @@ from sim.core.state import NOBODY, Status
 from sim.core.tape import emit
 from sim.families.command import order_keys as keys
 from sim.families.command.events import ADOPTS, LEAVES_LINE
-from sim.families.command.order_keys import ORDERED
+from sim.families.command.order_keys import OBEYS, ORDERED
 from sim.families.command.records import Battle, Change, Commanded, Doctrine, Grounds, Instruction, Squadron, Unit
 from sim.families.sight.lookout import nearest_within
 from sim.families.sight.pairs import sight_yd
@@ -25,6 +25,7 @@ def take_orders(battle: Battle, unit: Unit) -> None:
     while has_orders_due(battle, unit):
         order = battle.orders[unit.orders.next]
         if unit.conduct.is_in_line or not order.is_signal:
+            emit(battle, OBEYS, unit.place, unit.orders.next)
             if order.is_logged:
                 emit(battle, ORDERED, unit.place, unit.orders.next)
             for place in range(order.first_instruction, order.end_instruction):

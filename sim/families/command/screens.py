@@ -14,14 +14,28 @@ from sim.families.command.steering import steer
 @step
 def keep_screens(battle: Battle, _: int) -> None:
     for screen in battle.screens:
-        escort, charge = battle.units[screen.escort], charge_of(battle, screen)
+        escort = battle.units[screen.escort]
         is_free = escort.conduct.is_screening and not (escort.conduct.is_following and escort.conduct.is_in_line)
         if not is_free or escort.status != Status.ACTIVE:
             continue
-        if charge == NOBODY and escort.conduct.doctrine == Doctrine.HOLD:
-            charge = _nearest_big_friend(battle, escort)
-        if charge != NOBODY:
+        charge = charge_to_screen(battle, screen)
+        if charge != NOBODY and not leaves_screen(battle, escort, battle.units[charge]):
             _screen(battle, escort, battle.units[charge], screen.bearing_rad)
+
+
+@rule
+def charge_to_screen(battle: Battle, screen: Screen) -> int:
+    escort, charge = battle.units[screen.escort], charge_of(battle, screen)
+    is_adrift = charge == NOBODY and escort.conduct.doctrine == Doctrine.HOLD
+    return _nearest_big_friend(battle, escort) if is_adrift else charge
+
+
+@rule
+def leaves_screen(battle: Battle, escort: Unit, charge: Unit) -> bool:
+    constants, conduct, enemy = battle.constants, escort.conduct, escort.lookout.nearest
+    is_threatened = enemy != NOBODY and squared_range(charge, battle.units[enemy]) < constants.screen_sortie_yd**2
+    attacks = conduct.doctrine == Doctrine.ENGAGE and (is_threatened or conduct.presses_torpedoes)
+    return conduct.has_broken_off or attacks
 
 
 @rule
@@ -50,10 +64,7 @@ def _nearest_big_friend(battle: Battle, escort: Unit) -> int:
 
 @rule
 def _screen(battle: Battle, escort: Unit, charge: Unit, bearing_rad: float) -> None:
-    constants, conduct, enemy = battle.constants, escort.conduct, escort.lookout.nearest
-    is_threatened = enemy != NOBODY and squared_range(charge, battle.units[enemy]) < constants.screen_sortie_yd**2
-    if conduct.has_broken_off or (conduct.doctrine == Doctrine.ENGAGE and (is_threatened or conduct.presses_torpedoes)):
-        return
+    constants = battle.constants
     east, north = turned(charge.heading_east, charge.heading_north, bearing_rad)
     x_yd, y_yd = charge.x_yd + constants.screen_yd * east, charge.y_yd + constants.screen_yd * north
     # Its heading, and not its helm, which another escort's step may be about to change.

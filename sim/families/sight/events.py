@@ -23,7 +23,8 @@ _PASSAGES = {
 
 
 def _tell_sighting(entry: Entry, teller: Teller) -> str:
-    return teller.does(entry, f"sights {teller.whom(entry)} at {entry['range_yd']:,.0f} yd, {_MEANS[entry['means']]}")
+    at = teller.distance(entry["range_yd"])
+    return teller.does(entry, f"sights {teller.whom(entry)} at {at}, {_MEANS[entry['means']]}")
 
 
 SIGHTING = Event("sighting", _tell_sighting, target=Target, range_yd=float, means=Means)

@@ -15,15 +15,13 @@ from sim.families.sight.spatial_index import squared_gap
 @step
 def note_sightings(battle: Battle, _: int) -> None:
     """Once for each side and enemy ship. In a game, what lies in plain view as the pieces are set out is no news."""
-    farthest_yd = 0.0
-    for unit in battle.units:
-        farthest_yd = max(farthest_yd, sight_yd(battle, unit))
+    farthest_yd = farthest_sight_yd(battle)
     for place in range(len(battle.has_been_sighted)):
         side, index = divmod(place, len(battle.units))
         enemy = battle.units[index]
         if battle.has_been_sighted[place] or enemy.side == side or enemy.status != Status.ACTIVE:
             continue
-        first = _nearest_who_sees(battle, side, enemy, farthest_yd)
+        first = nearest_who_sees(battle, side, enemy, farthest_yd)
         battle.has_been_sighted[place] = first != NOBODY
         if first != NOBODY and (battle.progress.tick or not battle.weather.is_plain):
             unit = battle.units[first]
@@ -32,7 +30,15 @@ def note_sightings(battle: Battle, _: int) -> None:
 
 
 @rule
-def _nearest_who_sees(battle: Battle, side: int, enemy: Unit, farthest_yd: float) -> int:
+def farthest_sight_yd(battle: Battle) -> float:
+    farthest_yd = 0.0
+    for unit in battle.units:
+        farthest_yd = max(farthest_yd, sight_yd(battle, unit))
+    return farthest_yd
+
+
+@rule
+def nearest_who_sees(battle: Battle, side: int, enemy: Unit, farthest_yd: float) -> int:
     nearest, least = NOBODY, farthest_yd**2
     for block in battle.blocks:
         if block.side != side or squared_gap(enemy, block) > least:

@@ -8,7 +8,7 @@ from sim.core.state import NOBODY, Status
 from sim.core.tape import emit
 from sim.families.air.orders import obey_in_the_air, take_orders_in_the_air
 from sim.families.air.reports import air_sight_yd
-from sim.families.command.order_keys import ORDERED
+from sim.families.command.order_keys import OBEYS, ORDERED
 from sim.families.command.orders import guide_of, obey, signal, take_orders
 from sim.families.sight.pairs import sight_yd
 from sim.families.signals.conditions import Outlook, conditions_hold
@@ -79,10 +79,14 @@ def _give(battle: Battle, waiting: WaitingOrder) -> None:
     elif order.is_signal:
         squadron = battle.squadrons[waiting.squadron]
         for station in range(squadron.first_in_line, squadron.end_in_line):
-            if battle.units[battle.lines[station]].status == Status.ACTIVE:
-                take_orders(battle, battle.units[battle.lines[station]])
+            ship = battle.units[battle.lines[station]]
+            if ship.status == Status.ACTIVE:
+                take_orders(battle, ship)
+                if ship.conduct.is_in_line and ship.place != place:
+                    emit(battle, OBEYS, ship.place, waiting.order)
     else:
         take_orders(battle, battle.units[place])
+    emit(battle, OBEYS, place, waiting.order)
     if order.is_logged:
         emit(battle, ORDERED, place, waiting.order)
     for index in range(order.first_instruction, order.end_instruction):

@@ -6,7 +6,7 @@ from sim.families.batteries.events import TORPEDOED
 
 
 def _tell_launch(entry: Entry, teller: Teller) -> str:
-    at_range = f"{teller.whom(entry)} at {entry['range_yd']:,.0f} yd"
+    at_range = f"{teller.whom(entry)} at {teller.distance(entry['range_yd'])}"
     return f"{teller.whose(entry)} tubes fire a spread of {entry['rounds']} at {at_range}"
 
 

@@ -20,7 +20,9 @@ ENDINGS = {
 
 
 def _tell_end(entry: Entry, teller: Teller) -> str:
-    return f"It ends in {outcome(entry['outcome'])}: {ENDINGS[entry['end_reason']]}."
+    name = entry["outcome"]
+    result = f"a win for {teller.side(name)}" if name in teller.scenario.sides else outcome(name)
+    return f"It ends in {result}: {ENDINGS[entry['end_reason']]}."
 
 
 END = Event("end", _tell_end, outcome=int, end_reason=Ending)

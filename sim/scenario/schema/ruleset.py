@@ -71,6 +71,10 @@ class Ruleset(RulesetKeys, _RulesetBasics):
     def ticks_per_move(self) -> int:
         return round(self.move / self.tick)
 
+    @property
+    def is_tabletop(self) -> bool:
+        return self.fire == "table" or self.ground.grid != "open"
+
     def speed_kn(self, knots: float | None, pace: int | None) -> float:
         """A speed that may be given either way."""
         return knots or 0.0 if pace is None else pace * self.step_kn

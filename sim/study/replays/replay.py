@@ -4,12 +4,13 @@ import csv
 import io
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from sim.core.events import Entry
 from sim.engine.layout import Layout
-from sim.engine.log import Log
+from sim.engine.log import Log, Stamp
 from sim.engine.results import Column, Results
 from sim.markup import MAKERS
 from sim.scenario.metrics import measurable
@@ -20,6 +21,14 @@ from sim.study.tabled import Tabled
 from sim.writing import write
 
 TRACK_COLUMNS = ("time_s", "side", "unit", "x_yd", "y_yd", "heading_deg", "speed_kn", "pace")
+
+
+@dataclass(frozen=True)
+class Chronicle:
+    """What the player shows besides the events: the notes of the family `chronicle`, and each event's phase."""
+
+    notes: dict[str, list[Entry]] = field(default_factory=dict)
+    stamps: list[Stamp] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,7 @@ class Replay(Tabled):
     lives: list[Entry] = field(repr=False)  # each change in a unit's life, or in a flight's number of aircraft
     torpedoes: list[Entry] = field(repr=False)  # where each running torpedo is, tick by tick
     point: int | None = None  # of a stored study
+    _chronicle: Chronicle = field(default_factory=Chronicle, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What `weathergage replay --json` prints."""
@@ -76,7 +86,12 @@ def replay_from(
         (life["time_s"], life["side"], life["unit"], life["time_s"] or place): life
         for place, life in enumerate(log.series["lives"])
     }
-    lives = [life for life in changes.values() if f"{life['side']}.{life['unit']}.life" in metrics]
+
+    def of_those_present(lives: Iterable[Entry]) -> list[Entry]:
+        return [life for life in lives if f"{life['side']}.{life['unit']}.life" in metrics]
+
+    lives = of_those_present(changes.values())
+    chronicle = Chronicle({**log.notes, "lives": of_those_present(log.notes["lives"])}, [*log.stamps])
     events, track, torpedoes = [*log.events], log.series["track"], log.series["torpedoes"]
-    end = events[-1]
-    return Replay(scenario, run, seed, end["outcome"], end["end_reason"], metrics, events, track, lives, torpedoes)
+    outcome, end_reason = events[-1]["outcome"], events[-1]["end_reason"]
+    return Replay(scenario, run, seed, outcome, end_reason, metrics, events, track, lives, torpedoes, None, chronicle)
