@@ -1,6 +1,6 @@
 """A replay told as a log that people can read. Each event's words are with its family."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -8,12 +8,14 @@ from sim.core.events import Entry, Event
 from sim.core.tickets import weapon_of
 from sim.report.forces import kinds_in
 from sim.report.legs import key_of
+from sim.report.measures import distance_measure, speed_measure
 from sim.report.terminal import clock
+from sim.scenario.wording.titles import Titles
 from sim.study.replays.replay import Replay
-from sim.words import counted
+from sim.words import counted, listed, spaced
 
-SINGULARS = {"squares": "square", "hexes": "hex", "dice": "die", "steps": "step"}
-_PLURAL_VERBS = {"is": "are", "has": "have", "misses": "miss", "rallies": "rally"}
+MOST_NAMED = 3
+_PLURAL_VERBS = {"is": "are", "has": "have", "misses": "miss", "rallies": "rally", "goes": "go"}
 
 
 def narrate(replay: Replay, brief: bool = False) -> Iterator[str]:
@@ -25,11 +27,12 @@ def narrate(replay: Replay, brief: bool = False) -> Iterator[str]:
             yield f"{'' if place else clock(time_s, replay.scenario.begins):>8}  {line}"
 
 
-class Teller:
-    """Puts events into words."""
+class Teller(Titles):
+    """Puts events into words. One with a `company` is told of all those units at once."""
 
     def __init__(self, replay: Replay) -> None:
-        self.titles = dict(replay.scenario.titles)
+        super().__init__(replay.scenario)
+        self.titles = {key: self.unit(key) for key in replay.scenario.titles}
         self.kinds = kinds_in(replay.scenario)
         # A ship is one, whatever her name. Dragoons and bombers are many.
         self.plurals = {
@@ -37,24 +40,21 @@ class Teller:
             for unit, title in self.titles.items()
             if self.kinds[unit] in ("troops", "flight") and _is_plural(title)
         }
-        self.scenario, self._events = replay.scenario, {event.name: event for event in Event.all()}
-        uses = Counter(self.titles.values())
-        for (side, name), title in self.titles.items():
-            if uses[title] > 1:
-                self.titles[side, name] = f"{title} ({side}.{name})"
+        self.distances, self.speeds = distance_measure(replay.scenario.rules), speed_measure(replay.scenario.rules)
+        self._events = {event.name: event for event in Event.all()}
 
     def lines(self, events: list[Entry], brief: bool) -> Iterator[str]:
         for are_tickets, run in groupby(events, key=lambda event: event["event"] == "ticket"):
             if are_tickets:
                 yield from self._queue(list(run), brief)
             else:
-                yield from map(self._sentence, run)
+                yield from map(self.sentence, run)
 
     def _queue(self, tickets: list[Entry], brief: bool) -> Iterator[str]:
         misses = defaultdict(list)
         for ticket in tickets:
             if ticket["hits"] or ticket["void"] or not weapon_of(ticket).sprays:
-                yield self._sentence(ticket)
+                yield self.sentence(ticket)
             elif not brief:
                 misses[self.does(ticket, "misses"), self.whom(ticket)].append(ticket)
         for (firer_misses, target), missed in misses.items():
@@ -65,34 +65,21 @@ class Teller:
                 f" with {counted(rounds, 'round')}" if rounds else ""
             )
 
-    def _sentence(self, entry: Entry) -> str:
+    def sentence(self, entry: Entry) -> str:
         return self._events[entry["event"]].told(entry, self)
 
-    def side(self, name: str) -> str:
-        return self.scenario.sides[name].title or name
-
-    def squadron(self, side: str, name: str) -> str:
-        return self.scenario.sides[side].squadrons[name].title or name
-
     def battery(self, event: Entry) -> str:
-        return str(event["battery"])
+        return spaced(event["battery"])
+
+    def is_melee(self, ticket: Entry) -> bool:
+        built = ticket["battery"] and self.class_of(key_of(ticket))
+        return bool(built and built.batteries[ticket["battery"]].melee)
 
     def distance(self, yards: float) -> str:
-        """On a grid, in its own cells."""
-        ground = self.scenario.rules.ground
-        if ground.grid == "open":
-            return f"{yards:,.0f} yd"
-        return _so_many(yards / ground.cell, ground.grid)
+        return self.distances.words(yards)
 
     def speed(self, knots: float) -> str:
-        """As the rules count it: in knots, or in paces."""
-        rules = self.scenario.rules
-        if rules.momentum.law == "dice":
-            return _so_many(knots / rules.step_kn, "dice")
-        if rules.momentum.law == "steps":
-            paces = "steps" if rules.ground.grid == "open" else rules.ground.grid
-            return f"{_so_many(knots / rules.step_kn, paces)} a move"
-        return f"{round(knots, 1):g} kn"
+        return self.speeds.words(abs(knots)) + " astern" * (knots < 0)
 
     def kind(self, event: Entry) -> str:
         return self.kinds[key_of(event)]
@@ -100,7 +87,7 @@ class Teller:
     def does(self, event: Entry, deed: str) -> str:
         """The unit as the subject of `deed`, which opens with a verb in the singular."""
         verb, space, rest = deed.partition(" ")
-        if key_of(event) in self.plurals:
+        if key_of(event) in self.plurals or len(event.get("company", ())) > 1:
             verb = _PLURAL_VERBS.get(verb, verb.removesuffix("s"))
         return f"{self.who(event)} {verb}{space}{rest}"
 
@@ -109,15 +96,12 @@ class Teller:
         return f"{who}'" if key_of(event) in self.plurals and who.endswith("s") else f"{who}'s"
 
     def who(self, event: Entry) -> str:
+        if "company" in event:
+            return listed([self.titles[unit] for unit in event["company"]], MOST_NAMED)
         return self.titles[event["side"], event["unit"]]
 
     def whom(self, event: Entry) -> str:
         return self.titles[event["target_side"], event["target"]]
-
-
-def _so_many(number: float, plural: str) -> str:
-    rounded = round(number, 1)
-    return f"{rounded:,g} {SINGULARS[plural] if rounded == 1 else plural}"
 
 
 def _is_plural(title: str) -> bool:

@@ -8,24 +8,42 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from sim.report.narrative import Teller
 from sim.report.player_data import battle_data
 from sim.study.replays.replay import Replay
 
-_SCRIPTS = ("battle.js", "camera.js", "marks.js", "chart.js", "panels.js", "gestures.js", "player.js")
+_CHART = ("measures", "camera", "gestures", "marks", "ground", "chart")
+_PLAYBACK = ("battle", "view", "framing", "action", "timeline", "facts", "log", "panels", "player")
+_SCRIPTS = (*(f"chart/{name}.js" for name in _CHART), *(f"{name}.js" for name in _PLAYBACK))
+_MOMENTS = {
+    "sighting": "sighting",
+    "fire": "opening fire",
+    "strike": "strike",
+    "turn": "turn",
+    "crippled": "crippling",
+    "loss": "loss",
+}
 _TEMPLATES = Environment(loader=PackageLoader("sim.report", "playback"), autoescape=True, undefined=StrictUndefined)
 
 
 def player_markup(replay: Replay) -> Markup:
     """A self-contained block, with its own styles and script. A page may hold several."""
     battle = battle_data(replay)
+    marks = {line.get("mark") for view in (battle, *battle["views"]) for line in view["story"]}
+    names = _MOMENTS | ({"crippled": "rout"} if battle["ground"]["is_land"] else {})
     block = _TEMPLATES.get_template("player.html").render(
-        battle=battle, packed=_packed(battle), style=_inlined("player.css"), script=_inlined(*_SCRIPTS)
+        battle=battle,
+        moments={mark: words for mark, words in names.items() if mark in marks},
+        packed=_packed(battle),
+        style=_inlined("player.css"),
+        script=_inlined(*_SCRIPTS),
     )
     return Markup(block)
 
 
 def player_page(replay: Replay) -> str:
-    return _TEMPLATES.get_template("page.html").render(replay=replay, player=player_markup(replay))
+    ending = Teller(replay).sentence(replay.events[-1])
+    return _TEMPLATES.get_template("page.html").render(replay=replay, ending=ending, player=player_markup(replay))
 
 
 def _packed(battle: object) -> str:

@@ -1,10 +1,16 @@
-"""What the player's script is told of a battle. Times are in ticks, and units and sides go by their place in a list."""
+"""What the player's script is told of a battle. Times are in steps, and units and sides go by their place in a list."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from sim.core.events import Entry
+from sim.report.chronicle.fire import target_of
+from sim.report.chronicle.harms import harms_of_flight, harms_of_ship
+from sim.report.chronicle.knowledge import Knowledge
+from sim.report.chronicle.moments import Moments
+from sim.report.chronicle.orders import Orders
+from sim.report.chronicle.steps import Steps, by_unit, changes
+from sim.report.chronicle.story import Line, Story
 from sim.report.legs import UnitKey, key_of, legs_of
 from sim.report.narrative import Teller
 from sim.report.terminal import in_colour_order
@@ -13,88 +19,154 @@ from sim.study.replays.replay import Replay
 _STATUS_AFTER = {
     "arrives": "in action",
     "takes_off": "in action",
-    "lands": "landed",
-    "leaves": "left the battle",
+    "lands": "aboard",
+    "leaves": "left",
     "escapes": "escaped",
     "lost": "lost",
 }
 _AT_THE_BARRIER = ("commit", "crippled", "wrecked", "lost")
+_PHASES = {"melee": "close combat", "status": "change of status"}
 _TRACK_COLUMNS = ("x_yd", "y_yd", "heading_deg", "speed_kn", "altitude_ft")
 
 
 def battle_data(replay: Replay) -> dict[str, Any]:
-    scenario, begins, packer = replay.scenario, replay.scenario.begins, _Packer(replay)
+    packer, scenario = _Packer(replay), replay.scenario
+    begins, rules, steps, teller = scenario.begins, scenario.rules, packer.steps, packer.teller
+    game = {"phases": [_PHASES.get(phase, phase) for phase in rules.sequence], "steps": steps.of_game}
+    runs = defaultdict(list)
+    for row in steps.notes("torpedoes"):
+        runs[row["torpedo"]].append(row)
     return {
-        "tick_s": packer.tick_s,
-        "last_tick": packer.tick(replay.events[-1]),
+        "tick_s": steps.tick_s,
+        "last_step": steps.last,
+        "game": game if steps.of_game else None,
         "clock_s": begins and 3600 * begins.hour + 60 * begins.minute + begins.second,
-        "grid": scenario.rules.ground.grid,
-        "cell_yd": scenario.rules.ground.cell,
-        "shores": [ring.round(1).tolist() for ring in scenario.coast.rings] if scenario.coast else [],
-        "sides": [scenario.sides[name].title or name for name in in_colour_order(scenario.sides)],
+        "stale_s": rules.all_constants.report_stale_s,
+        "distance": teller.distances._asdict(),
+        "speed": teller.speeds._asdict(),
+        "ground": {
+            "grid": rules.ground.grid,
+            "cell_yd": rules.ground.cell,
+            "shores": [ring.round(1).tolist() for ring in scenario.coast.rings] if scenario.coast else [],
+            "is_land": "troops" in teller.kinds.values(),
+        },
+        "sides": [teller.side(name) for name in packer.sides],
         "units": [packer.unit(key) for key in packer.places],
-        "torpedoes": [packer.torpedo(run) for run in _grouped(replay.torpedoes, lambda row: row["torpedo"]).values()],
-        "events": [packer.event(event) for event in replay.events],
+        "torpedoes": [{"unit": packer.places[key_of(run[0])], "leg": _columns(run)} for run in runs.values()],
+        "tickets": [packer.ticket(event) for event in steps.events if event["event"] == "ticket"],
+        "commits": [packer.commit(event) for event in steps.events if event["event"] in _AT_THE_BARRIER],
+        "story": packer.story(None),
+        "views": [packer.view(side) for side in packer.sides],
     }
 
 
 class _Packer:
     def __init__(self, replay: Replay) -> None:
-        self.scenario, self.teller = replay.scenario, Teller(replay)
-        self.tick_s = replay.scenario.rules.tick * 60
-        self.places = {key: place for place, key in enumerate(replay.scenario.titles)}
-        self.legs, self.lives = legs_of(replay), _grouped(replay.lives, key_of)
-        self.changes = _grouped((event for event in replay.events if event["event"] in _STATUS_AFTER), key_of)
-
-    def tick(self, entry: Entry) -> int:
-        return round(float(entry["time_s"]) / self.tick_s)
+        self.scenario, self.teller, self.steps = replay.scenario, Teller(replay), Steps(replay)
+        self.sides = in_colour_order(self.scenario.sides)
+        self.places = {key: place for place, key in enumerate(self.scenario.titles)}
+        self.notes = {name: by_unit(self.steps.notes(name)) for name in ("lives", "duties", "orders", "harms")}
+        self.events = by_unit([event for event in self.steps.events if event["event"] != "ticket"])
+        self.hits_on: dict[UnitKey, list[Entry]] = defaultdict(list)
+        for event in self.steps.events:
+            if event["event"] == "ticket" and self.steps.of_game:
+                event["fired"] = self.steps.firing(event["step"], self.teller.is_melee(event))
+            if event["event"] == "ticket" and event["hits"]:
+                self.hits_on[target_of(event)].append(event)
+        self.legs = self._legs_of_pieces() if self.steps.of_game else {}
+        for key, legs in legs_of(replay).items():
+            if key not in self.legs:
+                self.legs[key] = [[*map(self.steps.of_tick, leg)] for leg in legs]
 
     def unit(self, key: UnitKey) -> Entry:
         side, name = key
-        flight, legs = self.scenario.flights[side].get(name), self.legs.get(key, [])
-        class_name = (flight or self.scenario.rosters[side][name].unit).class_name
-        built = self.scenario.classes[class_name]
-        opening = "in action" if legs and legs[0][0]["time_s"] == 0 else "not yet in action"
+        flight, events = self.scenario.flights[side].get(name), self.events[key]
+        entry = flight or self.scenario.rosters[side][name].unit
+        lives = [{"step": row["step"], "life": row["life"]} for row in self.notes["lives"][key]]
+        orders = Orders(key, self.teller, self.steps).rows(self.notes["duties"][key], self.notes["orders"][key], events)
         return {
             "title": self.teller.titles[key],
-            "side": in_colour_order(self.scenario.sides).index(side),
-            "class": built.title or class_name,
-            "kind": "flight" if flight else built.kind,
-            "legs": [self._columns(leg) for leg in legs],
-            "lives": [{"tick": self.tick(row), "life": row["life"]} for row in self.lives[key]],
-            "statuses": [
-                {"tick": 0, "status": opening},
-                *({"tick": self.tick(event), "status": _STATUS_AFTER[event["event"]]} for event in self.changes[key]),
+            "side": self.sides.index(side),
+            "class": self.teller.unit_class(entry.class_name),
+            "kind": self.teller.kinds[key],
+            "legs": [*map(_columns, self.legs.get(key, []))],
+            "full_life": max((row["life"] for row in lives), default=0),
+            "lives": changes(lives),
+            "statuses": self._statuses(key, entry.present, is_aboard=bool(flight and flight.position is None)),
+            "plights": [
+                {"step": event["step"], "plight": event["event"]}
+                for event in events
+                if event["event"] in ("crippled", "wrecked")
             ],
+            "orders": [row | {role: self.places.get(row[role]) for role in ("leader", "target")} for row in orders],
+            "harms": harms_of_flight(events)
+            if flight
+            else harms_of_ship(self.notes["harms"][key], events, self.hits_on[key], self.teller),
         }
 
-    def torpedo(self, run: list[Entry]) -> Entry:
-        return {"unit": self.places[key_of(run[0])], "leg": self._columns(run)}
+    def ticket(self, event: Entry) -> Entry:
+        kind = "launch" if event["weapon"] == "tubes" else "hit" if event["hits"] else "miss"
+        packed = {"kind": "void" if event["void"] else kind, "weapon": event["weapon"], "hits": event["hits"]}
+        packed |= {"fired": event["fired"]} if "fired" in event else {}
+        return self.commit(event) | packed | {"target": self.places[target_of(event)]}
 
-    def event(self, event: Entry) -> Entry:
-        (text,) = self.teller.lines([event], brief=False)
-        packed = {"tick": self.tick(event), "kind": _kind(event), "text": text.removeprefix("barrier: ")}
-        if "unit" in event:
-            packed["unit"] = self.places[key_of(event)]
-        if "target" in event:
-            packed["target"] = self.places[event["target_side"], event["target"]]
-        return packed | {key: event[key] for key in ("weapon", "hits") if key in event}
+    def commit(self, event: Entry) -> Entry:
+        text = self.teller.sentence(event).removeprefix("barrier: ")
+        return {"step": event["step"], "text": text, "unit": self.places[key_of(event)]}
 
-    def _columns(self, rows: list[Entry]) -> Entry:
-        columns = {name: [round(row[name], 1) for row in rows] for name in _TRACK_COLUMNS if name in rows[0]}
-        return {"ticks": [self.tick(row) for row in rows], **columns}
+    def story(self, knowledge: Knowledge | None) -> list[Entry]:
+        lives = {
+            key: rows[0]["life"]
+            for key, rows in self.notes["lives"].items()
+            if rows and self.teller.kinds[key] not in ("flight", "airfield")
+        }
+        moments = Moments(lives, self.steps.last)
+        lines = Story(self.teller, moments, knowledge).lines(self.steps.events, self.steps.notes("orders"))
+        return [self._line(line, moments) for line in lines]
+
+    def view(self, side: str) -> Entry:
+        knowledge = Knowledge(self.scenario, self.steps, side)
+        return {
+            "story": self.story(knowledge),
+            "sight": {self.places[key]: turns for key, turns in knowledge.sight.items()},
+            "reports": {
+                self.places[key]: [
+                    {"step": row["step"], "seen_tick": row["seen_tick"], "x": round(row["x_yd"]), "y": round(row["y_yd"])}
+                    for row in rows
+                ]
+                for key, rows in by_unit(knowledge.reports).items()
+            },
+        }
+
+    def _line(self, line: Line, moments: Moments) -> Entry:
+        packed = {"step": line.step, "text": line.text, "units": [self.places[unit] for unit in line.units]}
+        if line.mark:
+            packed |= {"mark": line.mark, "weight": round(max(map(moments.weight, line.units[:1]), default=1), 2)}
+        return packed | ({"is_fate": True} if line.is_fate else {})
+
+    def _statuses(self, key: UnitKey, is_listed: bool, is_aboard: bool) -> list[Entry]:
+        changed = [event for event in self.events[key] if event["event"] in _STATUS_AFTER]
+        legs = self.legs.get(key)
+        if not (is_listed or legs):  # An umpire may have brought her on.
+            return [{"step": 0, "status": "absent"}]
+        opening = "in action" if legs and legs[0][0]["step"] == 0 else "aboard" if is_aboard else "awaited"
+        later = ({"step": event["step"], "status": _STATUS_AFTER[event["event"]]} for event in changed)
+        return [{"step": 0, "status": opening}, *later]
+
+    def _legs_of_pieces(self) -> dict[UnitKey, list[list[Entry]]]:
+        """A piece stands still but in the phases that move it. Its speed is its pace, where the rules count paces."""
+        rules, legs = self.scenario.rules, {}
+        for key, stands in by_unit(self.steps.notes("stands")).items():
+            leg: list[Entry] = []
+            for stand in {row["step"]: row for row in stands}.values():
+                if leg and leg[-1]["step"] < stand["step"] - 1:
+                    leg.append(leg[-1] | {"step": stand["step"] - 1})
+                is_paced = rules.momentum.law in ("steps", "dice")
+                leg.append(stand | ({"speed_kn": stand["pace"] * rules.step_kn} if is_paced else {}))
+            legs[key] = [leg]
+        return legs
 
 
-def _kind(event: Entry) -> str:
-    if event["event"] != "ticket":
-        return "barrier" if event["event"] in _AT_THE_BARRIER else "other"
-    if event["void"]:
-        return "void"
-    return "launch" if event["weapon"] == "tubes" else "hit" if event["hits"] else "miss"
-
-
-def _grouped(entries: Iterable[Entry], key: Callable[[Entry], Hashable]) -> dict[Hashable, list[Entry]]:
-    groups = defaultdict(list)
-    for entry in entries:
-        groups[key(entry)].append(entry)
-    return groups
+def _columns(rows: list[Entry]) -> Entry:
+    columns = {name: [round(row[name], 1) for row in rows] for name in _TRACK_COLUMNS if name in rows[0]}
+    return {"steps": [row["step"] for row in rows], **columns}

@@ -1,65 +1,64 @@
-// The words beside the chart. Users' text is only ever set as `textContent`.
+// All the words round the chart, kept true to one instant of a view.
 
-const LATEST_EVENTS = 30;
+class Panels {
+  constructor(parts, battle, onChooseLine) {
+    Object.assign(this, { parts, battle, log: new Log(parts, battle, onChooseLine) });
+  }
 
-const whole = (number) => Math.round(number).toLocaleString("en");
-/** Three significant digits, or all of the whole ones, as in the printed log. */
-const figure = (number) => (number >= 100 ? whole(number) : String(Number(number.toPrecision(3))));
-const hitsBy = (tickets, tick) => between(tickets, -1, tick).reduce((sum, { hits }) => sum + hits, 0);
+  /** "moments", "all", "unit" or "queue". */
+  get listed() {
+    return this.parts.listing.querySelector(":checked").value;
+  }
 
-function element(tag, textContent) {
-  return Object.assign(document.createElement(tag), { textContent });
-}
+  show({ view, step, chosen, line }, isPlaying) {
+    const { parts, battle } = this;
+    parts.scrub.value = step;
+    parts.scrub.ariaValueText = parts.clock.textContent = battle.time(step);
+    parts.play.textContent = isPlaying ? "Pause" : "Play";
+    parts.reportedKey.hidden = view.isUmpire;
+    // A screen reader could not keep up with a battle that plays.
+    parts.caption.ariaLive = isPlaying ? "off" : "polite";
+    if (battle.game) this.showPhase(step);
+    this.showCaption(view, step, line);
+    this.showMenu(view, step, chosen);
+    showFacts(parts.facts, chosen, view, step);
+    this.showList(view, step, chosen, line);
+  }
 
-function factsOf(unit, tick) {
-  const place = unit.status(tick) === "in action" ? unit.place(tick) : undefined;
-  return {
-    Class: unit.class,
-    Status: unit.status(tick),
-    [unit.kind === "flight" ? "Aircraft" : "Life"]: `${figure(unit.life(tick))} of ${figure(unit.fullLife)}`,
-    Speed: place && `${figure(Math.abs(place.speed))} kn${place.speed < 0 ? " astern" : ""}`,
-    Heading: place && `${String(Math.round(place.heading + 360) % 360).padStart(3, "0")}°`,
-    "Last target": latest(unit.aims, tick)?.target.title,
-    "Hits scored": whole(hitsBy(unit.scored, tick)),
-    "Hits taken": whole(hitsBy(unit.taken, tick)),
-    ...(unit.kind === "flight" && { Altitude: place && `${whole(place.altitude)} ft` }),
-  };
-}
+  showPhase(step) {
+    const { phase } = this.battle.play(step);
+    [...this.parts.phases.children].forEach((item, place) => (item.ariaCurrent = place === phase ? "step" : null));
+  }
 
-function factRow([name, value]) {
-  const row = element("div");
-  row.dataset.fact = name;
-  row.append(element("dt", name), element("dd", value ?? "–"));
-  return row;
-}
+  showCaption({ moments }, step, line) {
+    const { parts, battle } = this;
+    const moment = line?.mark ? line : latest(moments, step);
+    if (this.captioned?.moment === moment && this.captioned?.moments === moments) return;
+    this.captioned = { moment, moments };
+    const place = moment && `Key moment ${moments.indexOf(moment) + 1} of ${moments.length}, ${battle.when(moment.step)}`;
+    parts.caption.replaceChildren(
+      element("small", "", ...(moment ? [momentIcon(moment.mark, sideOf(moment)), place] : ["No key moment yet"])),
+      element("span", "", moment?.text ?? "Press Play, or go from one key moment to the next with these arrows."),
+    );
+  }
 
-function tallyOf(tickets) {
-  const counts = Map.groupBy(tickets, ({ kind }) => kind);
-  const kinds = [...TICKET_KINDS].filter((kind) => counts.has(kind));
-  return kinds.map((kind) => `${counts.get(kind).length} ${kind}`).join(", ");
-}
+  showMenu(view, step, chosen) {
+    const units = this.battle.units.filter((unit) => view.hasHeardOf(unit, step));
+    if (this.menu?.view !== view || this.menu.length !== units.length) showUnitMenu(this.parts.unit, units, this.battle);
+    this.menu = { view, length: units.length };
+    this.parts.unit.value = chosen.number;
+  }
 
-function showPanels(parts, battle, tick, chosen) {
-  const list = (part, events, tagOf) => part.replaceChildren(...events.map((event) => line(event, tagOf)));
-  const line = (event, tagOf) => {
-    const item = element("li", event.text);
-    Object.assign(item.dataset, { kind: event.kind }, tagOf && { tag: tagOf(event) });
-    item.classList.toggle("wg-chosen", event.unit === chosen || event.target === chosen);
-    return item;
-  };
-  const tickets = between(battle.tickets, tick - 1, tick);
-  const news = between(battle.news, -1, tick).slice(-LATEST_EVENTS).reverse();
-  parts.facts.replaceChildren(...Object.entries(factsOf(chosen, tick)).map(factRow));
-  parts.tally.textContent = tallyOf(tickets);
-  list(parts.queue, tickets.filter(({ kind }) => parts.misses.checked || kind !== "miss"), ({ kind }) => kind);
-  list(parts.barrier, between(battle.commits, tick - 1, tick));
-  list(parts.latest, news, (event) => battle.clock(event.tick));
-}
-
-/** A stroke over the time bar for each tick with hits: the more, the taller. */
-function showHitsOverTime(svg, battle) {
-  const byTick = [...Map.groupBy(battle.hits, ({ tick }) => tick)];
-  const most = byTick.reduce((greatest, [, hits]) => Math.max(greatest, hits.length), 1);
-  const strokes = byTick.map(([tick, hits]) => `M${tick / battle.last_tick} 1v${-Math.sqrt(hits.length / most)}`);
-  svg.firstElementChild.setAttribute("d", strokes.join(""));
+  showList(view, step, chosen, line) {
+    const { parts, listed } = this;
+    const isQueue = listed === "queue";
+    parts.story.hidden = isQueue;
+    parts.tickets.hidden = !isQueue || !view.isUmpire;
+    parts.umpiresOnly.hidden = !isQueue || view.isUmpire;
+    if (isQueue) return showQueue(parts, this.battle, view.isUmpire ? step : -1, chosen);
+    const lines = listed === "moments" ? view.moments : view.story;
+    const narrowed = listed === "unit" ? lines.filter(({ units }) => units.includes(chosen)) : lines;
+    // A side cannot read ahead.
+    this.log.show(view.isUmpire ? narrowed : between(narrowed, -1, step), step, line);
+  }
 }

@@ -1,39 +1,77 @@
 // The clock and the controls.
 
-const PLAYING_TIME_S = 50; // the least that a battle takes at the speed first chosen
+const PLAYING_TIME_S = 60; // the least that a battle takes at the speed first chosen
 const GLOW_S = 0.5;
 const EASING_S = 0.4;
-const PANEL_REST_MS = 120; // nobody reads faster, and a fleet's queue is slow to lay out
+const PANEL_REST_MS = 200; // nobody reads faster, and a fleet's queue is slow to lay out
 const [PAN_PX, ZOOM] = [60, 1.5];
 
 const KEYS = {
-  " ": "toggle", ",": "back", ".": "forward", p: "previousHit", n: "nextHit", Home: "rewind", End: "finish",
-  "[": "slower", "]": "faster", "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", f: "follow", u: "nextUnit",
-  0: "frameAll", a: "frameAction", ArrowLeft: "west", ArrowRight: "east", ArrowUp: "north", ArrowDown: "south",
+  " ": "toggle", ",": "back", ".": "forward", "<": "previousMove", ">": "nextMove", p: "previousMoment",
+  n: "nextMoment", Home: "rewind", End: "finish", "[": "slower", "]": "faster", "+": "zoomIn", "=": "zoomIn",
+  "-": "zoomOut", f: "follow", u: "nextUnit", v: "nextView", 0: "frameAll", a: "frameAction",
+  ArrowLeft: "west", ArrowRight: "east", ArrowUp: "north", ArrowDown: "south",
 };
+const CAMERA_MODES = { frameAction: "action", frameAll: "all", follow: "follow" };
 
 class Player {
-  tick = 0;
+  step = 0;
+  line = undefined; // of the story, if it has just gone to one
   frame = null; // the pending animation frame, while it plays
+  views = new Map();
 
   constructor(root, parts, battle) {
-    Object.assign(this, { root, parts, battle, chart: new Chart(root.querySelector("canvas"), battle) });
-    const { camera } = this.chart;
+    Object.assign(this, { root, parts, battle });
+    this.action = new ActionChart(parts.chart, battle);
+    this.panels = new Panels(parts, battle, (line) => this.act("goToLine", line));
+    this.timeline = new Timeline(parts.timeline, battle.last_step, battle.sides.length, (step) => battle.stamp(step));
+    this.wanted = battle.units.find((unit) => unit.status(0) === "in action") ?? battle.units[0];
+    this.actions = { ...this.timeActions(), ...this.choiceActions(), ...this.cameraActions() };
+  }
+
+  timeActions() {
+    const { battle, parts } = this;
+    const ends = battle.game && battle.endsOfMoves;
     const turn = (select, by) => (select.selectedIndex = clamp(select.selectedIndex + by, 0, select.length - 1));
-    this.actions = {
+    return {
       toggle: () => (this.frame ? this.pause() : this.play()),
-      back: () => this.goTo(Math.ceil(this.tick) - 1),
-      forward: () => this.goTo(Math.floor(this.tick) + 1),
-      previousHit: () => this.goTo(latest(battle.hits, Math.ceil(this.tick) - 1)?.tick ?? 0),
-      nextHit: () => this.goTo(battle.hits[countBy(battle.hits, this.tick)]?.tick ?? battle.last_tick),
+      back: () => this.goTo(Math.ceil(this.step) - 1),
+      forward: () => this.goTo(Math.floor(this.step) + 1),
+      previousMove: () => ends && this.goTo(latest(ends, Math.ceil(this.step) - 1) ?? 0),
+      nextMove: () => ends && this.goTo(ends[countBy(ends, this.step)] ?? battle.last_step),
+      previousMoment: () => this.goToMoment(-1),
+      nextMoment: () => this.goToMoment(1),
+      goToLine: (line) => line && this.goTo(line.step, line),
       scrub: () => this.goTo(parts.scrub.valueAsNumber),
       rewind: () => this.goTo(0),
-      finish: () => this.goTo(battle.last_tick),
+      finish: () => this.goTo(battle.last_step),
       slower: () => turn(parts.speed, -1),
       faster: () => turn(parts.speed, 1),
-      nextUnit: () => (parts.unit.selectedIndex = (parts.unit.selectedIndex + 1) % parts.unit.length),
-      zoomIn: () => this.chart.zoomOn(this.chosen, ZOOM),
-      zoomOut: () => this.chart.zoomOn(this.chosen, 1 / ZOOM),
+    };
+  }
+
+  choiceActions() {
+    const { battle, parts } = this;
+    const next = (select) => (select.selectedIndex = (select.selectedIndex + 1) % select.length);
+    const choose = (unit) => (this.wanted = unit ?? this.wanted);
+    const changeView = () => {
+      this.line = undefined;
+      this.showTimeline();
+    };
+    return {
+      choose,
+      chooseFromMenu: () => choose(battle.units[parts.unit.value]),
+      nextUnit: () => choose(battle.units[parts.unit.options[next(parts.unit)].value]),
+      changeView,
+      nextView: () => changeView(next(parts.view)),
+    };
+  }
+
+  cameraActions() {
+    const { camera, chart } = this.action;
+    return {
+      zoomIn: () => chart.zoom(ZOOM),
+      zoomOut: () => chart.zoom(1 / ZOOM),
       frameAll: () => (camera.mode = "all"),
       frameAction: () => (camera.mode = "action"),
       follow: () => (camera.mode === "follow" ? (camera.mode = "action") : camera.follow()),
@@ -44,60 +82,88 @@ class Player {
     };
   }
 
-  get chosen() {
-    return this.battle.units[this.parts.unit.value];
+  get view() {
+    const { value } = this.parts.view;
+    if (!this.views.has(value)) this.views.set(value, new View(this.battle, value ? Number(value) : undefined));
+    return this.views.get(value);
   }
 
-  get ticksPerSecond() {
-    return this.parts.speed.value / this.battle.tick_s;
+  /** A side cannot choose an enemy of whom it has not heard. */
+  get chosen() {
+    const { view, wanted, battle: { units } } = this;
+    const own = () => units.filter((unit) => view.isPrivyTo(unit));
+    if (view.hasHeardOf(wanted, this.step)) return wanted;
+    return own().find((unit) => unit.status(0) === "in action") ?? own()[0];
+  }
+
+  /** A game's speeds are in phases a second, and others in multiples of real time. */
+  get stepsPerSecond() {
+    return this.parts.speed.value / (this.battle.game ? 1 : this.battle.tick_s);
   }
 
   listen() {
-    const { root, parts, chart } = this;
-    const show = () => this.show();
-    for (const button of root.querySelectorAll("[data-action]")) {
-      button.addEventListener("click", () => this.act(button.dataset.action));
-    }
+    const { root, parts, action, timeline } = this;
+    const [show, on] = [() => this.show(), (part, type, name) => part.addEventListener(type, () => this.act(name))];
+    for (const button of root.querySelectorAll("[data-action]")) on(button, "click", button.dataset.action);
+    on(parts.scrub, "input", "scrub");
+    on(parts.unit, "change", "chooseFromMenu");
+    on(parts.view, "change", "changeView");
+    for (const part of [parts.listing, parts.misses]) part.addEventListener("change", show);
     root.addEventListener("keydown", (event) => this.press(event));
-    root.addEventListener("change", show);
-    parts.scrub.addEventListener("input", () => this.act("scrub"));
-    watchGestures(chart.canvas, chart.camera, { onTap: (...at) => this.choose(chart.unitNear(...at)), onMove: show });
-    new ResizeObserver(show).observe(chart.canvas);
+    parts.timeline.addEventListener("click", ({ clientX, clientY }) => {
+      const { left, top } = parts.timeline.getBoundingClientRect();
+      this.act("goToLine", timeline.momentNear(clientX - left, clientY - top));
+    });
+    const onTap = (...at) => this.act("choose", action.chart.pieceNear(...at)?.unit);
+    watchGestures(parts.chart, action.camera, { onTap, onMove: show });
+    new ResizeObserver(() => this.frame || this.draw(1)).observe(parts.chart);
+    new ResizeObserver(() => this.showTimeline()).observe(parts.timeline);
+    matchMedia("print").addEventListener("change", ({ matches }) => this.setForPrint(matches));
   }
 
-  act(action) {
-    this.actions[action]();
+  /** Paper is laid out afresh, and no observer hears of that in time. */
+  setForPrint(isForPrint) {
+    this.panels.log.setForPrint(isForPrint);
+    this.showTimeline();
+    this.draw(1);
+  }
+
+  act(action, ...given) {
+    this.actions[action](...given);
     this.show();
   }
 
   /** Menus keep every key, and other controls keep those that work them. */
   press(event) {
     const { key, target } = event;
-    const isForControl = target.matches("select") || (target !== this.chart.canvas && /^( |Arrow|Home|End)/.test(key));
+    const isForControl = target.matches("select") || (target !== this.parts.chart && /^( |Arrow|Home|End)/.test(key));
     if (!KEYS[key] || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     this.act(KEYS[key]);
   }
 
-  choose(unit) {
-    if (unit) this.parts.unit.value = this.battle.units.indexOf(unit);
-    this.show();
+  goTo(step, line) {
+    this.pause();
+    Object.assign(this, { step: clamp(step, 0, this.battle.last_step), line });
   }
 
-  goTo(tick) {
-    this.pause();
-    this.tick = clamp(tick, 0, this.battle.last_tick);
+  /** Moments of one step are gone through one by one. */
+  goToMoment(by) {
+    const { moments } = this.view;
+    const near = by > 0 ? countBy(moments, this.step) : countBy(moments, Math.ceil(this.step) - 1) - 1;
+    const moment = moments[moments.includes(this.line) ? moments.indexOf(this.line) + by : near];
+    this.goTo(moment?.step ?? (by > 0 ? this.battle.last_step : 0), moment);
   }
 
   play() {
-    if (this.tick >= this.battle.last_tick) this.tick = 0;
+    Object.assign(this, { step: this.step < this.battle.last_step ? this.step : 0, line: undefined });
     let [lastMs, panelsMs] = [null, 0];
     const advance = (nowMs) => {
       // A hidden tab gets no frames, and should not leap ahead when it comes back.
       const seconds = Math.min((nowMs - (lastMs ?? nowMs)) / 1000, 0.25);
       lastMs = nowMs;
-      this.tick += seconds * this.ticksPerSecond;
-      if (this.tick >= this.battle.last_tick) return this.act("finish");
+      this.step += seconds * this.stepsPerSecond;
+      if (this.step >= this.battle.last_step) return this.act("finish");
       this.frame = requestAnimationFrame(advance);
       this.draw(1 - Math.exp(-seconds / EASING_S));
       if (nowMs - panelsMs < PANEL_REST_MS) return;
@@ -107,41 +173,46 @@ class Player {
     this.frame = requestAnimationFrame(advance);
   }
 
-  /** It stops on a whole tick, so that the chart and the panels agree. */
+  /** It stops on a whole step, so that the chart and the panels agree. */
   pause() {
     cancelAnimationFrame(this.frame);
     this.frame = null;
-    this.tick = Math.floor(this.tick);
+    this.step = Math.floor(this.step);
   }
 
   show() {
-    this.draw(1);
     this.tell();
+    this.draw(1);
+  }
+
+  showTimeline() {
+    this.timeline.show(this.view.moments, this.view.hits);
   }
 
   draw(ease) {
-    const glow = this.frame ? Math.max(GLOW_S * this.ticksPerSecond, 1) : 1;
-    this.chart.draw(this.tick, this.chosen, glow, ease);
+    const { view, step, chosen, line } = this;
+    const glow = this.frame ? Math.max(GLOW_S * this.stepsPerSecond, 1) : 1;
+    this.action.draw({ view, step, chosen, focus: line?.units ?? [] }, glow, ease);
   }
 
   tell() {
-    const { parts, battle } = this;
-    const tick = Math.floor(this.tick);
-    parts.scrub.value = tick;
-    parts.scrub.ariaValueText = parts.clock.textContent = battle.clock(tick);
-    parts.play.textContent = this.frame ? "Pause" : "Play";
-    parts.follow.ariaPressed = this.chart.camera.mode === "follow";
-    showPanels(parts, battle, tick, this.chosen);
+    const { view, chosen, line, parts } = this;
+    for (const [name, mode] of Object.entries(CAMERA_MODES)) parts[name].ariaPressed = this.action.camera.mode === mode;
+    this.panels.show({ view, step: Math.floor(this.step), chosen, line }, Boolean(this.frame));
   }
 }
 
 async function start(root) {
   const parts = Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
   const battle = new Battle(await unpack(parts.packed.textContent));
-  const wanted = (battle.last_tick * battle.tick_s) / PLAYING_TIME_S;
-  parts.speed.selectedIndex = Math.max([...parts.speed.options].findLastIndex(({ value }) => value <= wanted), 0);
-  showHitsOverTime(parts.hitsOverTime, battle);
+  const wanted = (battle.last_step * (battle.game ? 1 : battle.tick_s)) / PLAYING_TIME_S;
+  const usual = [...parts.speed.options].findLastIndex(({ value }) => value <= wanted);
+  parts.speed.selectedIndex = Math.max(usual, battle.game ? 1 : 0);
+  // Radio buttons go by name across the whole page, which may hold other players.
+  const group = `listing-${[...document.querySelectorAll(".wg-player")].indexOf(root)}`;
+  for (const radio of parts.listing.querySelectorAll("input")) radio.name = group;
   for (const canvas of root.querySelectorAll(".wg-key canvas")) drawKey(canvas, battle);
+  for (const item of root.querySelectorAll("[data-key-to]")) item.prepend(momentIcon(item.dataset.keyTo));
   const player = new Player(root, parts, battle);
   player.listen();
   player.show();

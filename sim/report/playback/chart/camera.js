@@ -1,6 +1,6 @@
 // Which part of the sea is in view. Yards run east and north; pixels run right and down.
 
-const MARGIN_PX = 72;
+const MARGIN_PX = 64;
 const [LEAST_PX_PER_YD, MOST_PX_PER_YD] = [5e-5, 100];
 const FOLLOWING_SPAN_YD = 30000;
 
@@ -23,6 +23,15 @@ class Camera {
 
   toChart(left, top) {
     return { x: this.x + (left - this.width / 2) / this.scale, y: this.y - (top - this.height / 2) / this.scale };
+  }
+
+  /** The south-west and north-east corners of the view. */
+  get corners() {
+    return [this.toChart(0, this.height), this.toChart(this.width, 0)];
+  }
+
+  centreOn({ x, y }) {
+    Object.assign(this, { x, y });
   }
 
   pan(right, down) {
@@ -49,7 +58,7 @@ class Camera {
   frame(places, ease) {
     if (!places.length) return;
     const { x, y, spanX, spanY } = boundsOf(places);
-    const room = (pixels, span) => Math.max(pixels - 2 * MARGIN_PX, pixels / 2) / Math.max(span, this.leastSpanYd);
+    const room = (pixels, span) => Math.max(pixels - 2 * MARGIN_PX, 0.7 * pixels) / Math.max(span, this.leastSpanYd);
     this.x += ease * (x - this.x);
     this.y += ease * (y - this.y);
     this.scale *= (Math.min(room(this.width, spanX), room(this.height, spanY)) / this.scale) ** ease;

@@ -1,6 +1,6 @@
 // The marks of the chart and its key, drawn in pixels.
 
-const INK = "#1c2733";
+const [INK, FAINT] = ["#1c2733", "#55626f"];
 // Okabe and Ito's colours. Every other side is also drawn hollow, so that colour is never the only sign.
 const SIDE_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 const colourOf = (side) => SIDE_COLOURS[side % SIDE_COLOURS.length];
@@ -18,6 +18,9 @@ const CROSS = new Path2D("M-5-5 5 5M-5 5 5-5");
 const BURST = new Path2D("M0-9 2-4 7-6 4-1 9 2 4 3 4 8 0 5-4 8-4 3-9 2-4-1-7-6-2-4Z");
 const TORPEDO = new Path2D("M0-4 2 3H-2Z");
 const RING = new Path2D("M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0");
+const SIGHTS = new Path2D("M-14-7v-7h7M7-14h7v7M14 7v7h-7M-7 14h-7v-7");
+const QUERY = new Path2D("M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0M-2.3-1.7a2.3 2.3 0 1 1 2.3 2.3v1M0 3v1.4");
+const DOT = new Path2D("M-2-2h4v4h-4z");
 const NORTH_ARROW = new Path2D("M0-13 6 10 0 5-6 10Z");
 
 /** Size a canvas for the screen's density, wipe it, and return its pen. */
@@ -67,15 +70,10 @@ const MARKS = {
     stamp(pen, OUTLINES[kind], at, { stroke, fill: side % 2 ? "#fff" : stroke, heading });
   },
   wreck: (pen, at, colour = INK) => stamp(pen, CROSS, at, { stroke: colour, width: 2.5 }),
+  reported: (pen, at, colour = INK) => stamp(pen, QUERY, at, { stroke: colour, width: 1.2 }),
+  target: (pen, at, size = 1) => stamp(pen, SIGHTS, at, { stroke: INK, width: 1.2 / size, size }),
+  dot: (pen, at, side) => stamp(pen, DOT, at, { stroke: colourOf(side), fill: side % 2 ? "#fff" : colourOf(side), width: 1 }),
   hit: (pen, at, alpha, size) => stamp(pen, BURST, at, { fill: "#f0e442", stroke: INK, width: 0.7, alpha, size }),
   torpedo: (pen, at, heading = 90) => stamp(pen, TORPEDO, at, { fill: INK, stroke: INK, width: 1, heading }),
   shot: (pen, lines, colour, hits) => rule(pen, lines, colour, hits ? { width: 1.5 } : { alpha: 0.55, dash: [2, 4] }),
 };
-
-function drawKey(canvas, battle) {
-  const [pen, { side, mark }, middle] = [freshPen(canvas), canvas.dataset, [13, 10]];
-  const own = battle.units.filter((unit) => unit.side === Number(side));
-  if (mark === "shot") MARKS.shot(pen, [[[0, 10], [26, 10]]], INK);
-  else if (mark) MARKS[mark](pen, middle);
-  else MARKS.unit(pen, middle, own.find(({ kind }) => kind !== "airfield") ?? own[0], 90);
-}

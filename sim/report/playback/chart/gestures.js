@@ -1,16 +1,17 @@
 // Mouse and touch on the chart: drag to pan, wheel or pinch to zoom, tap to choose.
 
-const TAP_PX = 5;
+const TAP_PX = 8;
 
 function watchGestures(canvas, camera, { onTap, onMove }) {
   const fingers = new Map();
+  const hasFocus = () => document.activeElement === canvas;
   let travel = 0;
 
   /** The middle of the fingers that are down, and how far apart they are. */
   const grip = () => {
     const [one, other = one] = fingers.values();
-    const apart = Math.hypot(one[0] - other[0], one[1] - other[1]);
-    return { left: (one[0] + other[0]) / 2, top: (one[1] + other[1]) / 2, apart };
+    const spread = Math.hypot(one[0] - other[0], one[1] - other[1]);
+    return { left: (one[0] + other[0]) / 2, top: (one[1] + other[1]) / 2, spread };
   };
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -23,11 +24,12 @@ function watchGestures(canvas, camera, { onTap, onMove }) {
     if (!fingers.has(event.pointerId)) return;
     const before = grip();
     fingers.set(event.pointerId, [event.offsetX, event.offsetY]);
-    const { left, top, apart } = grip();
+    const { left, top, spread } = grip();
     travel += Math.hypot(left - before.left, top - before.top);
-    if (travel < TAP_PX) return;
+    // A finger that is about to scroll the page must not move the chart first.
+    if (travel < TAP_PX || (event.pointerType === "touch" && fingers.size === 1 && !hasFocus())) return;
     camera.pan(left - before.left, top - before.top);
-    if (before.apart) camera.zoom(apart / before.apart, left, top);
+    if (before.spread) camera.zoom(spread / before.spread, left, top);
     onMove();
   });
 
@@ -37,8 +39,8 @@ function watchGestures(canvas, camera, { onTap, onMove }) {
   canvas.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
 
   canvas.addEventListener("wheel", (event) => {
-    // Until the player is clicked, the wheel goes on scrolling the page around it.
-    if (!event.ctrlKey && !canvas.closest(".wg-player").matches(":focus-within")) return;
+    // Until the chart is clicked, the wheel goes on scrolling the page around it.
+    if (!event.ctrlKey && !hasFocus()) return;
     event.preventDefault();
     camera.zoom(Math.exp(-event.deltaY / 400), event.offsetX, event.offsetY);
     onMove();

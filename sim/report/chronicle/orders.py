@@ -1,0 +1,175 @@
+"""What each unit is about and why, from the duties that the chronicle noted and the orders that she obeyed."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim.core.events import Entry
+from sim.families.air.records import Mission, Task
+from sim.families.appraisal.events import decision_in_words
+from sim.families.chronicle.records import Duty
+from sim.families.command.order_keys import order_in_words
+from sim.families.signals.keys import When
+from sim.report.chronicle.steps import Steps, changes
+from sim.report.legs import UnitKey
+from sim.report.narrative import Teller
+from sim.words import capital, listed, spaced
+
+_COURSE_KEYS = {"heading_deg", "turn_deg", "turn_away_deg", "route"}
+_FORCED = {
+    Duty.WRECK: ("None", "She is out of the fight"),
+    Duty.AGROUND: ("None", "She is aground"),
+    Duty.JAMMED: ("None that she can obey", "Her helm is jammed"),
+    Duty.ROUTING: ("Flee", "Morale has broken"),
+}
+_BY_DOCTRINE = {
+    Duty.HOLDING: "Hold course and speed",
+    Duty.WITHDRAWING: "Withdraw",
+    Duty.RALLYING: "Ride to steady the troops",
+    Duty.HUNTING: "Hunt for an enemy who has gone from sight",
+    Duty.SEEKING: "Seek battle; no enemy is in sight",
+}
+_EVASIONS = {"combs": "A torpedo's track has been seen", "evades": "She is under air attack"}
+_MISSIONS = {
+    Mission.SEARCH: "Search for the enemy",
+    Mission.STRIKE: "Strike the enemy",
+    Mission.ESCORT: "Escort {leader}",
+    Mission.PATROL: "Patrol over {leader}",
+    Mission.SWEEP: "Sweep for enemy aircraft",
+    Mission.RETURN: "Return to base",
+}
+_TASKS = {
+    Task.CASTING_ABOUT: "It found nothing where it was sent, and is casting about",
+    Task.ATTACKING: "It has found its target, and is attacking",
+}
+
+
+class Orders:
+    """One unit's. It remembers the last of each kind of cause as it goes through her battle."""
+
+    def __init__(self, unit: UnitKey, teller: Teller, steps: Steps) -> None:
+        self._unit, self._teller, self._steps = unit, teller, steps
+        ship = teller.scenario.rosters[unit[0]].get(unit[1])
+        self._squadron = teller.squadron(unit[0], ship.squadron) if ship and ship.squadron else ""
+        self._course: tuple[Entry, str] | None = None  # the keys that give it, and their grounds
+        self._speed: Entry = {}
+        self._doctrine = "The standing doctrine that the scenario gives"
+        self._range = "The scenario sets this range" if ship and ship.unit.preferred_range is not None else ""
+        self._decision: Entry | None = None
+        self._evasion = self._last_order = ""
+        self._pick: tuple[UnitKey | None, str] = None, ""
+        self._obeyed_at = -1
+
+    def rows(self, duties: list[Entry], obeyed: list[Entry], events: list[Entry]) -> list[Entry]:
+        """A row for each change. Its `leader` and `target` are units."""
+        rows: list[Entry] = []
+        duty: Entry | None = None
+        for row in sorted([*obeyed, *events, *duties], key=lambda row: row["step"]):
+            if "event" in row:
+                self._hear(row)
+            elif "details" in row:
+                self._obey(row)
+            else:
+                duty = row
+            if duty:
+                order, reason = self._of_flight(duty) if "mission" in duty else self._of_ship(duty)
+                # It is no news if it is the very order that she is carrying out.
+                last_order = "" if self._last_order.endswith(f". {reason}") else self._last_order
+                rows.append(
+                    {"step": row["step"], "order": order, "reason": reason, "last_order": last_order}
+                    | {"leader": duty["leader"], "keeps_station": duty.get("duty") == Duty.IN_LINE}
+                    | {"target": duty["target"], "pick": self._pick[1] * (self._pick[0] == duty["target"])}
+                )
+        return changes(rows)
+
+    def _obey(self, note: Entry) -> None:
+        order, when = note["order"], self._steps.when(note["step"])
+        grounds = f"The scenario's {'signal' if note['is_signal'] else 'order'}, given {when}"
+        if order.when:
+            grounds += f" because {conditions_in_words(order.when, self._teller)}"
+        self._obeyed_at = note["step"]
+        self._take(note | note["details"], grounds, order.doctrine)
+
+    def _take(self, order: Entry, grounds: str, doctrine: str | None = None) -> None:
+        words = capital(", ".join(filter(None, (doctrine, order_in_words(order, self._teller)))))
+        self._last_order = f"{words}. {grounds}"
+        if doctrine:
+            self._doctrine, self._speed = grounds, {}
+        if course := {key: order[key] for key in _COURSE_KEYS & order.keys()}:
+            self._course = course, grounds
+        if "speed_kn" in order:
+            self._speed = {"speed_kn": order["speed_kn"]}
+        if "preferred_range_yd" in order:
+            self._range, self._decision = grounds, None
+
+    def _hear(self, event: Entry) -> None:
+        """An order of which there is no note in the scenario's book is an umpire's."""
+        name, when, is_in_book = event["event"], self._steps.when(event["step"]), self._obeyed_at == event["step"]
+        if name == "order" and not is_in_book:
+            self._take(event, f"The umpire's order, given {when}")
+        elif name == "doctrine" and event["reason"] != "as ordered":
+            self._doctrine = f"The built-in commander broke off {when}, {event['reason']}"
+        elif name == "doctrine" and not is_in_book:
+            self._doctrine = f"The umpire's order, given {when}"
+        elif name == "decides":
+            self._decision = event
+        elif name == "target":
+            self._pick = (event["target_side"], event["target"]), event["reason"]
+        elif name in _EVASIONS:
+            self._evasion = _EVASIONS[name]
+
+    def _of_ship(self, note: Entry) -> tuple[str, str]:
+        duty, leader = note["duty"], self._teller.titles.get(note["leader"], "")
+        if duty in _FORCED:
+            return _FORCED[duty]
+        if duty == Duty.EVADING:
+            return "Turn hard", self._evasion
+        if duty == Duty.IN_LINE:
+            return f"Keep station on {leader}", f"{leader} leads {self._squadron}"
+        if duty == Duty.ASTERN_OF_SQUADRON:
+            return f"Lead {self._squadron} astern of {leader or 'the next'}'s line", "The one is to follow the other"
+        if duty == Duty.SCREENING:
+            return f"Screen {leader}", "She is an escort, and has not left her station to attack"
+        if duty in (Duty.ROUTE, Duty.COURSE) and self._course:
+            return capital(order_in_words(self._course[0] | self._speed, self._teller)), self._course[1]
+        if duty == Duty.ROUTE:
+            return "Follow a route", "The route that the scenario gives"
+        if duty == Duty.COURSE:
+            return "Hold the ordered course", "It was signalled to the squadron"
+        return self._engaging(note) if duty == Duty.ENGAGING else (_BY_DOCTRINE[duty], self._doctrine)
+
+    def _engaging(self, note: Entry) -> tuple[str, str]:
+        teller, decision = self._teller, self._decision
+        if decision:
+            decided = teller.does(decision, decision_in_words(decision, teller))
+            when = self._steps.when(decision["step"])
+            return "Engage the enemy", f"The built-in commander's decision {when}: {decided}"
+        if self._range:
+            at = teller.distance(note["range_yd"]) if note["range_yd"] else "close quarters"
+            return f"Engage the enemy at {at}", self._range
+        return "Engage the enemy", self._doctrine
+
+    def _of_flight(self, note: Entry) -> tuple[str, str]:
+        if note["task"] == Task.HOMING:
+            return _MISSIONS[Mission.RETURN], "Its sortie is over"
+        order = _MISSIONS[note["mission"]].format(leader=self._teller.titles.get(note["leader"], "its station"))
+        return order, _TASKS.get(note["task"], "The mission that the scenario gives")
+
+
+def conditions_in_words(when: When, teller: Teller) -> str:
+    """As they finish the sentence "It was given because ..."."""
+
+    def named(name: str) -> str:
+        side, _, unit = name.partition(".")
+        return teller.unit((side, unit))
+
+    wordings: dict[str, Callable[[Any], str]] = {
+        "enemy_within": lambda yards: f"an enemy was within {teller.distance(yards)}",
+        "enemy_beyond": lambda yards: f"the nearest enemy was beyond {teller.distance(yards)}",
+        "sights": lambda name: f"{named(name)} had been sighted",
+        "lost": lambda name: f"{named(name)} was known to be lost",
+        "crippled": lambda name: f"{named(name)} was known to be crippled",
+        "torpedoes_sighted": lambda are: f"{'' if are else 'no '}torpedo tracks were in sight",
+        "life_below": lambda share: f"life had fallen below {share:.0%}",
+        "in_zone": lambda zone: f"the zone “{spaced(zone)}” had been reached",
+    }
+    return listed([wordings[key](given) for key, given in when.model_dump(exclude_none=True).items()])

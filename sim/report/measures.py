@@ -1,0 +1,35 @@
+"""The units in which a ruleset counts distance and speed."""
+
+from typing import NamedTuple
+
+from sim.core.geometry import YARDS_PER_KNOT_SECOND
+from sim.scenario.schema.ruleset import Ruleset
+
+_SINGULARS = {"squares": "square", "hexes": "hex", "steps": "step"}
+
+
+class Measure(NamedTuple):
+    size: float  # in yards, or in knots
+    one: str
+    many: str
+    decimals: int = 1
+
+    def words(self, amount: float) -> str:
+        number = round(amount / self.size, self.decimals) + 0.0  # which makes a plain zero of -0.0
+        return f"{number:,.12g} {self.one if number == 1 else self.many}"
+
+
+def distance_measure(rules: Ruleset) -> Measure:
+    grid = rules.ground.grid
+    return Measure(1, "yd", "yd", 0) if grid == "open" else Measure(rules.ground.cell, _SINGULARS[grid], grid)
+
+
+def speed_measure(rules: Ruleset) -> Measure:
+    if rules.momentum.law == "dice":
+        return Measure(rules.step_kn, "die a move", "dice a move")
+    if rules.momentum.law == "steps":
+        paces = "steps" if rules.ground.grid == "open" else rules.ground.grid
+        return Measure(rules.step_kn, f"{_SINGULARS[paces]} a move", f"{paces} a move")
+    if rules.kinds == ("troops",):
+        return Measure(1 / (YARDS_PER_KNOT_SECOND * rules.move * 60), "yd a move", "yd a move", 0)
+    return Measure(1, "kn", "kn")
