@@ -131,7 +131,12 @@ class _Packer:
             "sight": {self.places[key]: turns for key, turns in knowledge.sight.items()},
             "reports": {
                 self.places[key]: [
-                    {"step": row["step"], "seen_tick": row["seen_tick"], "x": round(row["x_yd"]), "y": round(row["y_yd"])}
+                    {
+                        "step": row["step"],
+                        "seen_tick": row["seen_tick"],
+                        "x": round(row["x_yd"]),
+                        "y": round(row["y_yd"]),
+                    }
                     for row in rows
                 ]
                 for key, rows in by_unit(knowledge.reports).items()

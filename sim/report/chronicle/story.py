@@ -18,6 +18,7 @@ from sim.words import capital, counted, listed
 _OUTWARD = {"lost", "wrecked", "crippled", "attacks", "evades", "combs", "leaves_line", "aground", "anchors"}
 _OUTWARD |= {"collides", "falls_back", "routs", "rallies", "spins", "recovers"}
 _OF_EVERY_EVENT = ("time_s", "clock", "step", "event", "side", "unit")
+_GREAT_SHARE = 0.75  # of the life of the largest in a company
 _STRIKING_WEAPONS = ("torpedo", "bombs", "air_torpedoes")
 _AT_AIRCRAFT = ("flak", "air_guns")
 
@@ -48,7 +49,7 @@ class Story:
         told = [*self._reports(reports)]
         for _, of_step in groupby(events, key=lambda event: event["step"]):
             for are_tickets, run in groupby(of_step, key=lambda event: event["event"] == "ticket"):
-                told += self._fire([*run]) if are_tickets else self._news([*run])
+                told += (self._fire if are_tickets else self._news)([*run])
         return sorted((line._replace(text=capital(line.text)) for line in told), key=lambda line: line.step)
 
     def _witnesses(self, unit: UnitKey, step: int) -> bool:
@@ -79,7 +80,7 @@ class Story:
             notes = self._notes_of(first)
             company = [*dict.fromkeys(key_of(event) for event in (first, *others, *notes) if "unit" in event)]
             if first["event"] != "sighting":
-                company.sort(key=self._precedence)
+                company = self._by_precedence(company)
             text = self._sentence(first if first["event"] == "sighting" else first | {"company": company})
             if first["event"] == "sighting" and others:
                 text += f"; {len(others)} more {'comes' if len(others) == 1 else 'come'} in sight"
@@ -96,10 +97,16 @@ class Story:
         details = {key: value for key, value in event.items() if key not in _OF_EVERY_EVENT}
         return self._obeyed.get((event["step"], event["side"], repr(details)), []) if event["event"] == "order" else []
 
-    def _precedence(self, unit: UnitKey) -> tuple[bool, int, float]:
-        """The leaders of the great ships are named first."""
-        ship = self._teller.scenario.rosters[unit[0]].get(unit[1])
-        return not self._moments.is_major(unit), ship.station if ship else 0, -self._moments.weight(unit)
+    def _by_precedence(self, company: list[UnitKey]) -> list[UnitKey]:
+        """The great ships are named first, and in their order of sailing."""
+        rosters, weight = self._teller.scenario.rosters, self._moments.weight
+        great = _GREAT_SHARE * max(map(weight, company), default=0)
+
+        def precedence(unit: UnitKey) -> tuple[bool, int]:
+            ship = rosters[unit[0]].get(unit[1])
+            return weight(unit) < great, ship.station if ship else 0
+
+        return sorted(company, key=precedence)
 
     def _hears_of(self, event: Entry) -> bool:
         if "unit" not in event or self._is_privy_to(key_of(event)):

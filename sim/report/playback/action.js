@@ -3,6 +3,9 @@
 const WAKE_FIXES = 60;
 const LEAST_WAKE_PX = 6; // between the fixes that are drawn
 const LEAST_CELLS = 12;
+const MANY_PIECES = 30;
+const [SPACING_YD, HULL_PX] = [500, 20]; // of ships in line
+const LIGHT_SHARE = 0.25; // of the life of the largest ship
 
 class ActionChart {
   framing = new Framing();
@@ -14,6 +17,8 @@ class ActionChart {
     const leastSpanYd = ground.grid === "open" ? openSpanYd : LEAST_CELLS * ground.cell_yd;
     this.chart = new Chart(canvas, ground, battle.distance, leastSpanYd);
     this.camera = this.chart.camera;
+    const ships = battle.units.filter(({ kind }) => kind === "ship");
+    this.lightLife = LIGHT_SHARE * Math.max(0, ...ships.map((ship) => ship.full_life));
   }
 
   /** Hits stay in sight for `glow` steps, and the camera goes the share `ease` of its way. */
@@ -25,6 +30,7 @@ class ActionChart {
     if (camera.mode === "all") camera.frame([...scene.values()], ease);
     if (camera.mode === "action") camera.frame(this.framing.action(scene, shots, step, focus, ease < 1), ease);
     if (camera.mode === "follow") camera.centreOn(scene.get(chosen) ?? camera);
+    if (scene.size > MANY_PIECES) this.thinOut(focus);
     this.chart.draw(this.byImportance(shots, focus), (pen) => {
       this.drawWakes(pen);
       this.drawAim(pen, chosen);
@@ -34,10 +40,20 @@ class ActionChart {
     });
   }
 
+  /** A fleet seen from afar is drawn small, and its light craft smaller still and with no names. */
+  thinOut(focus) {
+    const size = clamp((SPACING_YD * this.camera.scale) / HULL_PX, 0.6, 1);
+    for (const piece of this.scene.values()) {
+      const isLight = !piece.unit.flies && piece.unit.full_life < this.lightLife;
+      piece.size = piece.unit.flies ? 1 : size * (isLight ? 0.7 : 1);
+      if (isLight && size < 1 && !piece.isChosen && !focus.slice(0, 2).includes(piece.unit)) piece.name = "";
+    }
+  }
+
   byImportance(shots, focus) {
     const engaged = new Set(shots.flatMap(({ unit, target }) => [unit, target]));
     const rank = ({ unit, look, isChosen }) =>
-      focus.includes(unit) ? -3 : isChosen ? -2 : 2 * Boolean(look) - engaged.has(unit);
+      unit === focus[0] ? -3 : isChosen ? -2 : 2 * Boolean(look) - (engaged.has(unit) || focus.includes(unit));
     return [...this.scene.values()].sort(
       (one, two) => rank(one) - rank(two) || one.unit.flies - two.unit.flies || two.unit.full_life - one.unit.full_life,
     );
@@ -48,7 +64,7 @@ class ActionChart {
     const wakes = this.view.battle.sides.map(() => []);
     for (const piece of this.scene.values()) {
       if (!piece.leg || (piece.look && !piece.isChosen)) continue;
-      const fixes = piece.isChosen ? Infinity : WAKE_FIXES / (piece.unit.flies || this.scene.size > 100 ? 4 : 1);
+      const fixes = piece.isChosen ? Infinity : WAKE_FIXES / (piece.unit.flies || this.scene.size > 3 * MANY_PIECES ? 4 : 1);
       const wake = this.wakeOf(piece, fixes);
       if (piece.isChosen) rule(pen, [wake], colourOf(piece.side), { width: 2, alpha: 0.6 });
       else wakes[piece.side].push(wake);

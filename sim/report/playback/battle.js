@@ -1,6 +1,7 @@
 // The battle as it truly stood at any moment. Time is in steps, and may fall between two.
 
 const [SETTING_OUT, LONG_MOVE] = [-1, -2]; // in place of a game's phase
+const ROUND_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720];
 
 async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
@@ -116,6 +117,19 @@ class Battle {
     const { move, phase, firstMove } = this.play(step);
     if (phase === LONG_MOVE) return `Moves ${firstMove} to ${move}, as one`;
     return phase === SETTING_OUT ? "Start" : `Move ${move}: ${this.game.phases[phase]}`;
+  }
+
+  /** No more than about `most` steps at which the clock shows a round figure, or a round move begins. */
+  roundTimes(most) {
+    const labelled = (steps) => steps.map((step) => ({ step, label: this.stamp(step) }));
+    if (this.game) {
+      const starts = this.endsOfMoves.slice(0, -1).map((step) => step + 1);
+      return labelled(starts.filter((_, place) => place % Math.ceil(starts.length / most) === 0));
+    }
+    const [fromS, spanS] = [this.clock_s ?? 0, this.seconds(this.last_step)];
+    const everyS = 60 * (ROUND_MINUTES.find((minutes) => spanS / (60 * minutes) <= most) ?? Math.ceil(spanS / most / 86400) * 1440);
+    const times = spanning(fromS / everyS, (fromS + spanS) / everyS).map((count) => count * everyS - fromS);
+    return labelled(times.filter((time) => time >= 0 && time <= spanS).map((time) => Math.ceil(time / this.tick_s)));
   }
 
   /** The steps at which a game's moves are complete. */

@@ -1,13 +1,15 @@
 // The band over the time bar: a lane of marks for each side, and a stroke for each step with hits. It plays nothing.
 
 const THUMB_PX = 22; // The time bar's thumb stops half its width from each end, and so do the marks.
-const [LANE_PX, MARK_PX, HITS_PX, LABEL_PX] = [19, 16, 12, 110];
+const [LABELS_PX, LANE_PX, HITS_PX] = [14, 19, 12]; // the heights of its rows
+const [MARK_PX, LABEL_PX, LETTER_PX] = [15, 80, 7];
+const MINOR = 0.25; // a moment's weight
 // The weightiest kind first. Each has a shape of its own.
 const MOMENTS = {
   end: { shape: "M-1.5-6h3v12h-3z" },
   loss: { shape: "M-6-3.5-3.5-6 0-2.5 3.5-6 6-3.5 2.5 0 6 3.5 3.5 6 0 2.5-3.5 6-6 3.5-2.5 0z" },
-  fire: { shape: "M0-7 1.8-2.3 6.7-2.2 2.9 1 4.2 5.7 0 3-4.2 5.7-2.9 1-6.7-2.2-1.8-2.3z" },
   sighting: { shape: "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0" },
+  fire: { shape: "M0-7 1.8-2.3 6.7-2.2 2.9 1 4.2 5.7 0 3-4.2 5.7-2.9 1-6.7-2.2-1.8-2.3z" },
   strike: { shape: "M-6-5H6L0 6z" },
   crippled: { shape: "M0-6.5 6 0 0 6.5-6 0z" },
   turn: { shape: "M-6 6V-4H1V-7L7-2 1 3V0H-2V6z" },
@@ -32,10 +34,10 @@ const sideOf = (line) => line.units[0]?.side;
 class Timeline {
   drawn = [];
 
-  /** `labelOf` words a step. */
-  constructor(svg, lastStep, lanes, labelOf) {
-    Object.assign(this, { svg, lastStep, lanes, labelOf });
-    svg.style.height = `${lanes * LANE_PX + HITS_PX + 14}px`;
+  /** `roundTimes` gives up to so many steps, each with its `label`. */
+  constructor(svg, lastStep, lanes, roundTimes) {
+    Object.assign(this, { svg, lastStep, roundTimes, foot: LABELS_PX + lanes * LANE_PX + HITS_PX });
+    svg.style.height = `${this.foot}px`;
   }
 
   leftOf(step) {
@@ -53,16 +55,20 @@ class Timeline {
     this.svg.replaceChildren(...this.labels(), this.strokes(hits), ...marks);
   }
 
-  /** Of marks that would touch, only the weightiest is drawn. */
+  /** Of marks that would touch, the weightiest is drawn. One that must not be missed may stand just beside it. */
   withRoom(moments) {
     const kinds = Object.keys(MOMENTS);
-    // The loss of a destroyer gives way to a battleship's turn, and to the first shot.
-    const rank = ({ mark, weight }) => kinds.indexOf(mark) + 6 * (weight < 0.25 && /loss|crippled/.test(mark));
+    // The loss of a destroyer gives way to a battleship's turn.
+    const rank = ({ mark, weight }) => kinds.indexOf(mark) + kinds.length * (weight < MINOR && /loss|crippled/.test(mark));
     const drawn = [];
     for (const moment of moments.toSorted((one, two) => rank(one) - rank(two) || two.weight - one.weight)) {
-      const [left, top] = [this.leftOf(moment.step), 14 + LANE_PX * ((sideOf(moment) ?? 0) + 0.5)];
-      const isCrowded = drawn.some((other) => other.top === top && Math.abs(other.left - left) < MARK_PX);
-      if (!isCrowded && moment.mark !== "end") drawn.push({ moment, left, top });
+      const [due, top] = [this.leftOf(moment.step), LABELS_PX + LANE_PX * ((sideOf(moment) ?? 0) + 0.5)];
+      const inTheWay = (left) => drawn.find((other) => other.top === top && Math.abs(other.left - left) < MARK_PX);
+      const rival = inTheWay(due);
+      const left = rival ? rival.left + (moment.step < rival.moment.step ? -MARK_PX : MARK_PX) : due;
+      const mayShift = rank(moment) <= kinds.indexOf("fire") && Math.abs(left - due) <= MARK_PX;
+      const fits = !rival || (mayShift && !inTheWay(left) && MARK_PX / 2 < left && left < this.width - MARK_PX / 2);
+      if (fits && moment.mark !== "end") drawn.push({ moment, left, top });
     }
     return drawn;
   }
@@ -72,12 +78,14 @@ class Timeline {
     return this.drawn.toSorted((one, two) => distance(one) - distance(two))[0]?.moment;
   }
 
+  /** Each stands to the right of a rule at its step, if there is room. */
   labels() {
-    const gaps = clamp(Math.floor(this.width / LABEL_PX), 1, this.lastStep || 1);
-    return Array.from({ length: gaps + 1 }, (_, place) => {
-      const step = Math.round((this.lastStep * place) / gaps);
-      const [x, anchor] = place === 0 ? [1, "start"] : place === gaps ? [this.width - 1, "end"] : [this.leftOf(step), "middle"];
-      return svgElement("text", { x, y: 11, "text-anchor": anchor }, this.labelOf(step));
+    let free = 0;
+    return this.roundTimes(Math.max(this.width / LABEL_PX, 2)).flatMap(({ step, label }) => {
+      const [x, across] = [this.leftOf(step), 3 + LETTER_PX * label.length];
+      if (x < free || x + across > this.width) return [];
+      free = x + across + LETTER_PX;
+      return [svgElement("path", { class: "wg-hour", d: `M${x} 2V${this.foot}` }), svgElement("text", { x: x + 3, y: 11 }, label)];
     });
   }
 
@@ -85,8 +93,7 @@ class Timeline {
   strokes(hits) {
     const byStep = [...Map.groupBy(hits, ({ step }) => step)];
     const most = byStep.reduce((greatest, [, own]) => Math.max(greatest, own.length), 1);
-    const foot = this.lanes * LANE_PX + HITS_PX + 14;
-    const stroke = ([step, own]) => `M${this.leftOf(step)} ${foot}v${-HITS_PX * Math.sqrt(own.length / most)}`;
+    const stroke = ([step, own]) => `M${this.leftOf(step)} ${this.foot}v${-HITS_PX * Math.sqrt(own.length / most)}`;
     return svgElement("path", { class: "wg-hits", d: byStep.map(stroke).join("") });
   }
 }

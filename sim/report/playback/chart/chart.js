@@ -1,7 +1,7 @@
 // A chart of pieces, with their names, a scale and north. Like all in this folder, it knows nothing of time.
 //
 // A piece has `x`, `y`, `heading`, `kind`, `side` and `name`. It may have `look` ("wreck" or "reported"), `isChosen`,
-// and `share`, of its life. Where names would crowd, the earlier pieces have theirs.
+// `size`, and `share` of its life. Where names would crowd, the earlier pieces have theirs.
 
 const REACH_PX = 24;
 const INSET_SHARE = 0.2; // of the chart's width
@@ -12,6 +12,7 @@ const meet = (one, two) => one.left < two.right && two.left < one.right && one.t
 
 class Chart {
   inView = [];
+  insetCorner = 0;
   nameWidths = new Map();
 
   /** `ground` is as `drawGround` takes it, and `distance` is the measure for the scale. */
@@ -55,6 +56,7 @@ class Chart {
     const isClear = (one) =>
       one.left > 0 && one.top > 0 && one.right < width && one.bottom < height && !taken.some((two) => meet(one, two));
     for (const { name, look, isChosen, at: [x, y] } of this.inView) {
+      if (!name) continue;
       if (!this.nameWidths.has(name)) this.nameWidths.set(name, pen.measureText(name).width);
       const across = this.nameWidths.get(name);
       const corners = [[x + 17, y - 7], [x - 17 - across, y - 7], [x - across / 2, y - 31], [x - across / 2, y + 18]];
@@ -87,7 +89,7 @@ class Chart {
     const { x, y, spanX, spanY } = boundsOf([...pieces, camera]);
     if (Math.max(spanX / camera.width, spanY / camera.height) * camera.scale < INSET_BEYOND) return undefined;
     const size = clamp(INSET_SHARE * camera.width, 76, 130);
-    const frame = box(camera.width - size - 6, 6, size, size);
+    const frame = this.placeInset(size);
     const small = Object.assign(new Camera(), { x, y, width: size, height: size });
     small.scale = (size - 20) / Math.max(spanX, spanY);
     pen.save();
@@ -103,19 +105,28 @@ class Chart {
     pen.restore();
     return frame;
   }
+
+  /** It changes corners only when it would hide pieces, so that it does not flit about. */
+  placeInset(size) {
+    const { width, height } = this.camera;
+    const corners = [6, height - size - 6].map((top) => box(width - size - 6, top, size, size));
+    const hidden = corners.map((one) => this.inView.filter(({ at }) => meet(box(at[0] - 9, at[1] - 9, 18, 18), one)).length);
+    if (hidden[1 - this.insetCorner] < hidden[this.insetCorner]) this.insetCorner = 1 - this.insetCorner;
+    return corners[this.insetCorner];
+  }
 }
 
 function drawPiece(pen, piece) {
-  const { at, look, share = 1 } = piece;
+  const { at, look, size = 1, share = 1 } = piece;
   if (piece.isChosen) stamp(pen, RING, at, { stroke: INK, width: 1 });
   if (look === "wreck") return MARKS.wreck(pen, at, colourOf(piece.side));
-  if (look === "reported") return MARKS.reported(pen, at, colourOf(piece.side));
+  if (look === "reported") return MARKS.reported(pen, at, colourOf(piece.side), size);
   MARKS.unit(pen, at, piece, piece.heading);
   if (share === 1) return;
-  pen.fillStyle = "#b8c2cb";
-  pen.fillRect(at[0] - 9, at[1] + 12, 18, 3);
-  pen.fillStyle = INK;
-  pen.fillRect(at[0] - 9, at[1] + 12, 18 * share, 3);
+  for (const [colour, length] of [["#b8c2cb", 1], [INK, share]]) {
+    pen.fillStyle = colour;
+    pen.fillRect(at[0] - 9 * size, at[1] + 13 * size, 18 * size * length, 3 * size);
+  }
 }
 
 function drawNorth(pen) {

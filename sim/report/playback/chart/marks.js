@@ -65,12 +65,13 @@ function write(pen, text, left, top, colour = INK) {
 }
 
 const MARKS = {
-  unit(pen, at, { kind, side }, heading) {
-    const stroke = colourOf(side);
-    stamp(pen, OUTLINES[kind], at, { stroke, fill: side % 2 ? "#fff" : stroke, heading });
+  /** A solid one has a pale edge, so that those in a close line can be counted. */
+  unit(pen, at, { kind, side, size = 1 }, heading) {
+    const [fill, stroke, width] = side % 2 ? ["#fff", colourOf(side), 1.5] : [colourOf(side), "#fff", 0.8];
+    stamp(pen, OUTLINES[kind], at, { stroke, fill, heading, width, size: side % 2 ? size : 1.2 * size });
   },
   wreck: (pen, at, colour = INK) => stamp(pen, CROSS, at, { stroke: colour, width: 2.5 }),
-  reported: (pen, at, colour = INK) => stamp(pen, QUERY, at, { stroke: colour, width: 1.2 }),
+  reported: (pen, at, colour = INK, size = 1) => stamp(pen, QUERY, at, { stroke: colour, width: 1.2, size }),
   target: (pen, at, size = 1) => stamp(pen, SIGHTS, at, { stroke: INK, width: 1.2 / size, size }),
   dot: (pen, at, side) => stamp(pen, DOT, at, { stroke: colourOf(side), fill: side % 2 ? "#fff" : colourOf(side), width: 1 }),
   hit: (pen, at, alpha, size) => stamp(pen, BURST, at, { fill: "#f0e442", stroke: INK, width: 0.7, alpha, size }),
