@@ -56,5 +56,5 @@ def test_a_new_weapon_works_on_both_engines_from_one_folder_and_one_line(tmp_pat
     assert [(event["cause"], event["by"]) for event in compiled if event["event"] == "lost"] == [
         ("ramming", "blue.ram")
     ]
-    assert "ram runs in to ram hulk, from 200 yd" in "\n".join(found["story"])
+    assert "Ram runs in to ram Hulk, from 200 yd" in "\n".join(found["story"])
     assert found["other"] == pinned()["digests"]["firefight"]["firefight"]

@@ -26,9 +26,9 @@ def test_run_json_has_the_fixed_keys_and_matches_python(weathergage):
 def test_replay_tells_each_ticket_and_writes_the_events_and_the_track(weathergage, tmp_path):
     sure = ["--variant", "blue-first", "--set", "classes.gunboat.batteries.main.bands.0.hit=1"]
     done = weathergage("replay", DUEL, *sure, "--events", tmp_path / "e.jsonl", "--track", tmp_path / "t.csv")
-    assert "ticket 1: alpha's main mount 1 hits bravo at 2,000 yd" in done.out
-    assert "ticket 2: bravo's main mount 1 is void: ship sunk" in done.out
-    assert "barrier: bravo is lost" in done.out
+    assert "ticket 1: Alpha's main mount 1 hits Bravo at 2,000 yd" in done.out
+    assert "ticket 2: Bravo's main mount 1 is void: ship sunk" in done.out
+    assert "barrier: Bravo is lost" in done.out
     events = [json.loads(line)["event"] for line in (tmp_path / "e.jsonl").read_text().splitlines()]
     assert events == ["target", "target", "ticket", "ticket", "commit", "lost", "end"]
     rows = list(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))

@@ -56,7 +56,7 @@ def test_the_log_suits_the_kind_and_number_of_a_unit(kind, title, void, lost):
     text = told(one_on_one(armed(), armed(kind=kind, max_speed=40), red_keys={"title": title}, **BLUE_FIRST))
     assert void in text
     assert lost in text
-    assert "It ends in a win for blue" in text
+    assert "It ends in a win for Blue" in text
 
 
 @pytest.mark.parametrize("effect", Effect)

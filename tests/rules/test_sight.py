@@ -73,7 +73,7 @@ def test_a_game_keeps_its_plain_visibility():
 
 def test_the_story_says_who_first_saw_whom_at_what_range_and_by_what():
     battle = shoot(HULK | {"radar": 15_000}, weather=NIGHT, duration=1)
-    assert "a sights b at 10,000 yd, by radar" in "\n".join(narrate(sim.replay(battle)))
+    assert "A sights B at 10,000 yd, by radar" in "\n".join(narrate(sim.replay(battle)))
     assert means(battle, "red") == []
 
 

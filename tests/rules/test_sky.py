@@ -102,7 +102,7 @@ def test_the_log_the_story_and_the_player_show_the_clock_across_midnight():
     keys = {"orders": [{"at": "00:10", "speed": 5}]}
     replay = sim.replay(one_on_one(ship(), ship(), blue_keys=keys, start="1942-08-08T23:30:00+11:00"))
     assert [(order["time_s"], order["clock"]) for order in events_of(replay, "order")] == [(2400, "00:10:00")]
-    assert any(line.startswith("00:10:00  a ") for line in narrate(replay))
+    assert any(line.startswith("00:10:00  A ") for line in narrate(replay))
     assert battle_data(replay)["clock_s"] == 23.5 * 3600
 
 
