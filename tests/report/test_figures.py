@@ -112,7 +112,7 @@ def test_an_unknown_metric_is_named(execution):
 def test_a_notebook_gets_tables_with_names_as_text():
     battle = one_on_one(armed(), ship(), blue_keys={"title": "</script><b>"})
     assert ">&lt;/script&gt;&lt;b&gt;<code" in sim.run(battle, 5, seed=1)._repr_html_()
-    assert '>red.lost</code></td><td data-label="Value">1</td>' in sim.replay(battle, seed=1)._repr_html_()
+    assert '>red.lost</code></td><td data-label="Value" class="brief">1<' in sim.replay(battle, seed=1)._repr_html_()
 
 
 def test_red_is_red_in_every_figure_though_it_comes_first():

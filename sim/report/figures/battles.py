@@ -118,6 +118,8 @@ def distribution(result: Battles, ax: Axes | None = None, *, metric: str = "dura
         ends = digits.span(*record.value, partial(wording.in_one_battle, metric))
         mark = span if low < high else ax.axvline(low, color=style.INK, linewidth=2)
         handles[f"The real battle: {ends} (grade {record.grade})"] = mark
+    # With room either side, a lone bar does not fill the plot.
+    ax.margins(x=max(0.05, 1 / len(counts) ** 2))
     frame.label_axes(ax, scale.unit.capitalize(), f"Of {counted(len(values), 'battle')}", 1.4 * _SPREAD_PT)
     if scale.is_chance:
         ax.set_xticks([0, 1], ["Not lost", "Lost"])

@@ -51,7 +51,7 @@ class Labeller:
         hidden = _meeting(boxes[free], np.hstack([self._dots, self._dots])).sum(axis=1)
         best = free[np.argmin(_HIDING_PT * hidden + distances[free] + _LATER_PT * which[free])]
         self._taken = np.vstack([self._taken, boxes[best] + _GAP_PT * np.array([-1, -1, 1, 1])])
-        leader = {"arrowstyle": "-", "color": "#888888", "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2}
+        leader = {"arrowstyle": "-", "color": INK, "linewidth": 0.4, "shrinkA": 0, "shrinkB": 2}
         note = self._ax.annotate(
             text,
             tuple(anchors[which[best]]),

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
+from numpy.typing import NDArray
 
 from sim.report.figures import scales, style
-from sim.report.figures.lettering import TYPE_PT, fitted
+from sim.report.figures.lettering import TYPE_PT, fitted, width_pt
 from sim.report.varied import Varied
 
-FAIR_LOOK = 2
+FAIR_LOOK, MOST_TICKED = 2, 7
 _BAND: dict[str, Any] = {"color": style.colour(FAIR_LOOK), "alpha": 0.18, "linewidth": 0}
 _UNIT_WORDS = {"deg": "degrees", "%": "per cent"}
 
@@ -24,6 +26,7 @@ def rule_factor(axis: Any, varied: Varied, values: Sequence[float], length_pt: f
         scales.as_clock(axis, length_pt, unit.start, 60 * min(values), 60 * max(values))
         return
     scales.as_numbers(axis, length_pt, is_whole)
+    _tick_the_values(axis, np.unique(values) / unit.size, length_pt)
     if varied.factor.path.endswith("year"):
         axis.set_major_formatter(lambda year, _: f"{year:g}")
 
@@ -46,3 +49,12 @@ def write_above(ax: Axes, varied: Varied, value: float, low: float, high: float)
     ax.annotate(
         fitted(varied.value(value, low, high), 120), (share, 1), (0, 4), "axes fraction", "offset points", **font
     )
+
+
+def _tick_the_values(axis: Any, places: NDArray[np.float64], length_pt: float) -> None:
+    """A few short values make better ticks than round numbers do, if they stand apart."""
+    if 1 < len(places) <= MOST_TICKED:
+        label_pt = width_pt(*map(axis.get_major_formatter(), places))
+        gap_pt = length_pt * np.diff(places).min() / np.ptp(places) * (1 - 1 / len(places))
+        if label_pt + TYPE_PT / 2 < gap_pt and label_pt < 4 * TYPE_PT:
+            axis.set_ticks(places)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from sim.report.figures import frame, scales, style
-from sim.report.figures.lettering import LINE_PT, TYPE_PT, fitted, height_pt, width_pt
+from sim.report.figures.lettering import LINE_PT, TYPE_PT, fitted, height_pt, paragraphs, width_pt
 
 MOST_ROWS = 40
 # The plot keeps this share of the width. If the words need more, they go above their rows and not beside them.
@@ -18,7 +19,10 @@ _SECOND: dict[str, Any] = {"color": style.INK, "markersize": 10, "markeredgewidt
 
 
 class Row(NamedTuple):
-    """A figure and its interval. `look` is a place in the palette, or None for grey."""
+    """A figure and its interval. `look` is a place in the palette, or None for grey.
+
+    A line break in the `note` is kept where the note stands beside the row.
+    """
 
     label: str
     middle: float
@@ -33,7 +37,7 @@ class Forest:
 
     def __init__(self, ax: Axes | None, title: str, rows: Sequence[Row], label: str = "") -> None:
         room_pt, self.rows = frame.room_pt(ax), rows
-        notes = [fitted(row.note, 0.3 * room_pt, 9) for row in rows]
+        notes = [paragraphs(row.note, 0.3 * room_pt) for row in rows]
         label_pt = (1 - _LEAST_PLOT) * room_pt - width_pt(*notes) - 4 * _GAP_PT
         labels = [fitted(row.label, label_pt, 9) for row in rows]
         is_beside = height_pt(*labels, *notes) <= 2 * LINE_PT and all(map(_is_unbroken, labels, rows))
@@ -45,6 +49,7 @@ class Forest:
             self.length_pt = room_pt - _OVERHANG_PT
             labels = [fitted(row.label, self.length_pt) for row in rows]
             notes = [fitted(row.note, self.length_pt) for row in rows]
+            self._is_one_line = all(map(self._shares_a_line, labels, notes))
             words_pt = np.array([self._words_pt(*texts) for texts in zip(labels, notes, strict=True)])
             heights = words_pt + _MARK_PT + 1.5 * _GAP_PT
         self.places = heights.cumsum() - (heights / 2 if is_beside else _MARK_PT / 2 + _GAP_PT)
@@ -76,12 +81,18 @@ class Forest:
         self.ax.set_xlim(left=0)
         return self.ax
 
+    def shade(self, left: float, right: float) -> Patch:
+        """The same band behind each row."""
+        shading: dict[str, Any] = {"facecolor": style.colour(0), "alpha": 0.18}
+        self.ax.barh(self.places, right - left, _MARK_PT, left, **shading)
+        return Patch(**shading)
+
     def mark(self, values: Sequence[float]) -> Line2D:
         """Set a second figure on each row."""
         return self.ax.plot(values, self.places, **_SECOND)[0]
 
     def _words_pt(self, label: str, note: str) -> float:
-        return height_pt(label) + (0 if self._shares_a_line(label, note) else height_pt(note))
+        return height_pt(label) + (0 if self._is_one_line else height_pt(note))
 
     def _shares_a_line(self, label: str, note: str) -> bool:
         return "\n" not in label + note and width_pt(label) + width_pt(note) + 3 * _GAP_PT <= self.length_pt
@@ -98,7 +109,7 @@ class Forest:
         common |= {"bbox": style.BACKING, "in_layout": False}
         for top, label, note in zip(tops, labels, notes, strict=True):
             self.ax.text(0, top, label, **common)
-            if self._shares_a_line(label, note):
+            if self._is_one_line:
                 self.ax.text(1, top, note, ha="right", color=style.FAINT_INK, **common)
             else:
                 self.ax.text(0, top + height_pt(label), note, color=style.FAINT_INK, **common)

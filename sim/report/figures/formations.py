@@ -78,6 +78,7 @@ def _guide_of(tracks: Mapping[UnitKey, Track], apart_yd: float) -> tuple[UnitKey
 def _after_parting(track: Track, guide: Track, apart_yd: float) -> Track:
     gaps_yd = np.hypot(*(track[:, 1:] - places_at(guide, track[:, 0])).T)
     strayed_yd = gaps_yd - gaps_yd[0]
-    if strayed_yd[-1] <= apart_yd:
+    # A wreck must be joined to her line, or her cross would seem to belong to another.
+    if strayed_yd[-1] <= (apart_yd / 4 if track[-1, 0] < guide[-1, 0] else apart_yd):
         return track[:0]
     return track[np.flatnonzero(strayed_yd <= apart_yd / 10)[-1] :]

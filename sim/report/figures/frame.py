@@ -11,7 +11,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from sim.report.figures.lettering import LINE_PT, TITLE_PT, TITLE_SCALE, TYPE_PT, fitted, height_pt, width_pt
+from sim.report.figures.lettering import (
+    LINE_PT,
+    TITLE_PT,
+    TITLE_SCALE,
+    TYPE_PT,
+    fitted,
+    height_pt,
+    paragraphs,
+    width_pt,
+)
 from sim.report.figures.style import FAINT_INK
 
 # report.css picks among these by the room that a figure has, and must change with them.
@@ -77,7 +86,7 @@ def explain(ax: Axes, handles: Mapping[str, Any], caption: str = "") -> None:
     # Long labels may take less height if they are wrapped and set in two columns.
     wrappings = ([fitted(label, own - _HANDLE_PT, 12) for label in handles] for own in (room, 0.6 * room))
     key_pt, _, columns, labels = min(_set_out(own, room) for own in wrappings)
-    caption = "\n".join(fitted(paragraph, room, 30) for paragraph in caption.splitlines())
+    caption = paragraphs(caption, room)
     if is_ours(ax):
         place = _beneath(ax, key_pt, caption)
     else:
@@ -122,7 +131,10 @@ def _set_out(labels: list[str], room: float) -> tuple[float, float, int, list[st
         return sum(width_pt(*own) + _HANDLE_PT + _KEY_GAP_PT for own in _dealt(labels, columns)) <= room + _KEY_GAP_PT
 
     columns = next(filter(fits, range(len(labels), 1, -1)), 1)
-    return max(map(_column_height_pt, _dealt(labels, columns)), default=0), height_pt(*labels), columns, labels
+    # Columns are aligned by their first entries, so a tall one pushes its neighbours down.
+    drop_pt = height_pt(*labels) - LINE_PT if columns > 1 else 0
+    key_pt = max(map(_column_height_pt, _dealt(labels, columns)), default=0) + drop_pt
+    return key_pt, height_pt(*labels), columns, labels
 
 
 def _dealt(labels: list[str], columns: int) -> list[list[str]]:

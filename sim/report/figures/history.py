@@ -53,7 +53,7 @@ def record(result: Validation, ax: Axes | None = None, *, scenario: str | None =
     rows = [_placed(own, wordings[own.scenario], names_battle=scenario is None) for own in shown]
     title = f"{wordings[scenario].battle}: the record and the model" if scenario else "The record and the model"
     forest = Forest(ax, title, rows)
-    ax, band = forest.draw_intervals(), forest.ax.axvspan(0, 1, color=style.colour(0), alpha=0.12, linewidth=0)
+    ax, band = forest.draw_intervals(), forest.shade(0, 1)
     ax.set_xlim(-_FURTHEST - 0.1, 1.1 + _FURTHEST)
     ax.set_xticks([-_FURTHEST / 2, 0.5, 1 + _FURTHEST / 2], ["Less", "In range", "More"])
     ax.tick_params(axis="x", length=0)
@@ -81,5 +81,5 @@ def _placed(observed: Observed, wording: Wording, names_battle: bool) -> Row:
     modelled = digits.span(own.p05, own.p95, write)
     modelled = "either" if wording.is_chance(metric) and width else modelled
     label = f"{wording.battle}: {wording.metric(metric)}" if names_battle else wording.label(metric)
-    note = f"Record: {digits.span(float(ends[0]), float(ends[1]), write)}. Model: {modelled}"
+    note = f"Record: {digits.span(float(ends[0]), float(ends[1]), write)}.\nModel: {modelled}."
     return Row(label, middle, low, high, note, int(not own.inside))

@@ -53,3 +53,8 @@ def fitted(text: object, room_pt: float, most_lines: int = 4) -> str:
             lines[most_lines - 1 :] = [" ".join(lines[most_lines - 1 :])[: letters - 1].rstrip() + "…"]
         letters -= 1
     return "\n".join(lines).replace(_TIE, " ").replace("$", r"\$")
+
+
+def paragraphs(text: str, room_pt: float) -> str:
+    """Fitted whole, with its own line breaks kept."""
+    return "\n".join(fitted(paragraph, room_pt, len(paragraph)) for paragraph in text.splitlines())

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from sim.report import digits
-from sim.report.figures import frame
-from sim.report.figures.lettering import LINE_PT, TYPE_PT, fitted, height_pt, width_pt
+from sim.report.figures import frame, style
+from sim.report.figures.lettering import LINE_PT, fitted, height_pt, width_pt
 from sim.report.tactics import plan_words
 from sim.report.wording import Wording
 from sim.study.questions.tactics import Choice, Tactics
@@ -19,16 +19,17 @@ _LABEL_SHARE, _BOLD, _AIR_PT = 0.44, 1.16, 6.0
 
 
 def tactics(result: Tactics, ax: Axes | None = None) -> Axes:
-    """What comes of each pair of plans, for each side's best few. Those to play are bold, and say how often."""
+    """What comes of each pair of plans, for at most 8 of a side's. Those to play are bold, and say how often."""
     (side, own), (enemy, other) = result.plans.items()
     wording, room_pt = Wording(result.scenario), frame.room_pt(ax)
-    rows, columns = _best_first(own, -1)[:MOST_PLANS], _best_first(other, 1)[:MOST_PLANS]
-    cells = np.array(result.table)[np.ix_(rows, columns)]
-    texts = [[_writer(result, wording)(cell) for cell in row] for row in cells.tolist()]
+    rows, write = _chosen(own, -1, MOST_PLANS), _writer(result, wording)
     labels = [fitted(_plan(result, wording, side, row), _LABEL_SHARE * room_pt / _BOLD, 6) for row in rows]
     table_pt = room_pt - _BOLD * width_pt(*labels) - 2 * _AIR_PT
-    columns = columns[: max(1, int(table_pt / (max(width_pt(*row) for row in texts) + _AIR_PT)))]
-    cells, names = cells[:, : len(columns)], [_plan(result, wording, enemy, column) for column in columns]
+    cell_pt = width_pt(*(write(cell) for row in rows for cell in result.table[row])) + _AIR_PT
+    columns = _chosen(other, 1, min(max(1, int(table_pt / cell_pt)), MOST_PLANS))
+    cells = np.array(result.table)[np.ix_(rows, columns)]
+    texts = [[*map(write, row)] for row in cells.tolist()]
+    names = [_plan(result, wording, enemy, column) for column in columns]
     heads = [fitted(name, (table_pt / len(columns) - _AIR_PT) / _BOLD, 9) for name in names]
     is_lettered = height_pt(*heads) > 4 * LINE_PT or [*map(str.split, heads)] != [*map(str.split, names)]
     heads = [*ascii_uppercase[: len(columns)]] if is_lettered else heads
@@ -54,18 +55,20 @@ def _shade(ax: Axes, cells: Any, texts: list[list[str]], heights: Any, is_share:
     limits: dict[str, Any] = {"vmin": 0, "vmax": 1} if is_share else {}
     mesh = ax.pcolormesh(np.arange(cells.shape[1] + 1), heights, cells, cmap="cividis", edgecolors="white", **limits)
     for (row, column), cell in np.ndenumerate(cells):
-        is_dark = np.dot(mesh.cmap(mesh.norm(cell))[:3], (0.3, 0.6, 0.1)) < 0.5
-        ink: dict[str, Any] = {"color": "white" if is_dark else "black", "fontsize": TYPE_PT, "in_layout": False}
-        ax.text(column + 0.5, heights[row : row + 2].mean(), texts[row][column], ha="center", va="center", **ink)
+        ax.text(column + 0.5, heights[row : row + 2].mean(), texts[row][column], **style.in_cell(mesh, cell))
     ax.set_ylim(heights[-1], 0)
     ax.xaxis.set_label_position("top")
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.spines[:].set_visible(False)
 
 
-def _best_first(plans: dict[str, Choice], sign: int) -> list[int]:
+def _chosen(plans: dict[str, Choice], sign: int, room: int) -> list[int]:
+    """The plans to play, and then others from the best to the worst, which show what a mistake costs."""
     choices = [*plans.values()]
-    return sorted(range(len(choices)), key=lambda place: (-choices[place].share, sign * choices[place].payoff))
+    ranked = sorted(range(len(choices)), key=lambda place: (-choices[place].share, sign * choices[place].payoff))
+    played = min(sum(own.share > 0 for own in choices), room)
+    others = np.linspace(played, len(ranked) - 1, min(room, len(ranked)) - played).round()
+    return ranked[:played] + [ranked[int(place)] for place in others]
 
 
 def _writer(result: Tactics, wording: Wording) -> digits.Writer:
@@ -82,7 +85,7 @@ def _plan(result: Tactics, wording: Wording, side: str, place: int) -> str:
 
 def _how_to_read(result: Tactics, wording: Wording, *shown: int) -> str:
     said = [f"The rows are plans for {wording.side(result.side)}, whose aim is a high figure."]
-    said.append("Plans in bold are the ones to play, and the best come first.")
+    said.append("Plans in bold are the ones to play, and the rest run from best to worst.")
     if result.measure is None:
         said.append("A win scores 100%, a loss 0%, and anything else 50%.")
     if (totals := [*map(len, result.plans.values())]) != [*shown]:

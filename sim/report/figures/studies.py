@@ -25,19 +25,21 @@ from sim.words import capital, counted
 
 __all__ = ["balance", "differences", "prices", "record", "sensitivities", "tactics", "trust"]
 
+_SAYS_NOTHING = 0.9  # the width of an interval for a share
+
 
 def differences(result: Comparison, ax: Axes | None = None, *, measure: str | None = None) -> Axes:
     """Where each what-if takes `measure`, by default the study's own, from where it stands. Noise is grey."""
     measure, wording = measure or result.measure, Wording(result.scenario)
     changes = _changes(result, measure)
     odds, mean = result.baseline.outcomes.get(measure), result.baseline.metrics.get(measure)
-    before = odds.p if odds else mean.mean if mean else 0.0
+    before, stands = odds.p if odds else mean.mean if mean else 0.0, odds or mean
+    write = wording.writer(measure, stands.low, stands.high) if stands else wording.writer(measure)
     scale = scales.scale_of(wording, measure, before + max([0, *(own.high for own in changes.values())]))
     shown, rows = sorted(changes, key=lambda name: -abs(changes[name].diff))[:MOST_ROWS], []
     for name, own in ((name, own) for name, own in changes.items() if name in shown):
         after = [(before + step) / scale.size for step in (own.diff, own.low, own.high)]
-        middle, low, high = np.clip(after, 0, 1) if scale.is_chance else after
-        write = wording.writer(measure, own.low, own.high)
+        middle, low, high = np.clip(after, 0, 1 if scale.is_chance else None)
         note = marked(f"from {write(before)} to {write(float(middle * scale.size))}", own.unsure)
         look = 0 if result.variants[name].is_clear(measure) else None
         rows.append(Row(what_if_title(result, name), middle, low, high, note, look))
@@ -110,6 +112,7 @@ def sensitivities(result: Sensitivity, ax: Axes | None = None) -> Axes:
     varied, effects, rows = varied_in(result), dict([*result.factors.items()][:MOST_ROWS]), []
     for name, own in ((name, effect.total) for name, effect in effects.items()):
         note = marked(digits.percent(own.share, min(digits.place_of(own.low, own.high) or 2, 2)), own.unsure)
+        note = "cannot tell" if own.high - own.low > _SAYS_NOTHING else note
         rows.append(Row(f"{varied[name].label}, {varied[name].extent}", own.share, own.low, own.high, note))
     title = f"What moves {Wording(result.scenario).subject(result.measure)}"
     forest = Forest(ax, title, rows, "Its part in the swing")

@@ -4,6 +4,7 @@ from typing import Any
 
 from matplotlib.colors import to_hex, to_rgb
 
+from sim.report.figures.lettering import TYPE_PT
 from sim.report.terminal import in_colour_order
 from sim.scenario.schema.scenario import Scenario
 
@@ -34,6 +35,13 @@ def marker(look: int | None) -> dict[str, Any]:
 
 def line(look: int) -> dict[str, Any]:
     return {"color": colour(look), "linestyle": _DASHES[look % len(_DASHES)]}
+
+
+def in_cell(shading: Any, level: float) -> dict[str, Any]:
+    """Type that can be read in the middle of a cell of this level."""
+    red, green, blue, _ = shading.to_rgba(level)
+    is_dark = 0.3 * red + 0.6 * green + 0.1 * blue < 0.5
+    return {"color": "white" if is_dark else "black", "fontsize": TYPE_PT, "ha": "center", "va": "center"}
 
 
 def look_of(scenario: Scenario, side: str) -> int | None:

@@ -25,7 +25,7 @@ from sim.values.errors import InputError, unknown
 from sim.words import capital, counted, listed
 
 MOST_MARKED, MOST_FAIR_VALUES = 30, 3
-_PLOT_PT, _COLOUR_KEY_PT, _CHOICE_PT = 230.0, 50.0, 80.0
+_PLOT_PT, _COLOUR_KEY_PT, _CHOICE_PT = 230.0, 50.0, 90.0
 
 
 def sweep(result: Sweep, ax: Axes | None = None, *, factors: Sequence[str] = ()) -> Axes:
@@ -107,7 +107,7 @@ class _Drawing:
 
     def heat_map(self, ax: Axes | None, across: str, up: str) -> Axes:
         check_not_forked()
-        room_pt, labels = frame.room_pt(ax), [fitted(choice, _CHOICE_PT, 3) for choice in self._choices(up)]
+        room_pt, labels = frame.room_pt(ax), [fitted(choice, _CHOICE_PT, 4) for choice in self._choices(up)]
         rows_pt = max(_PLOT_PT - frame.AXIS_PT, min(len(labels), MOST_ROWS) * (height_pt(*labels) + 4))
         length_pt = room_pt - max(frame.AXIS_PT, width_pt(*labels) + 3 * LINE_PT) - LINE_PT
         ax = frame.axes(ax, self.title, rows_pt + frame.AXIS_PT + _COLOUR_KEY_PT)
@@ -115,13 +115,17 @@ class _Drawing:
         x, y, level = cells.group_by("x", "y").mean().sort("y", "x").to_numpy().T
         shading: dict[str, Any] = {"cmap": "cividis"} | ({"vmin": 0, "vmax": 1} if self.scale.is_chance else {})
         columns, rows = np.unique(x), np.unique(y)
-        if len(x) == len(columns) * len(rows) and min(len(columns), len(rows)) > 1:
+        if is_grid := len(x) == len(columns) * len(rows) and min(len(columns), len(rows)) > 1:
             shaded: Any = ax.pcolormesh(columns, rows, level.reshape(len(rows), -1), edgecolors="face", **shading)
         else:
             shaded = ax.scatter(x, y, c=level, s=min(60, 20_000 / len(x)), **shading)
         lettered = self._rule(ax.xaxis, across, length_pt) + self._rule(ax.yaxis, up, rows_pt)
         self._key_colours(ax, shaded, length_pt)
         handles = draw_fair_line(ax, self.result, across, up, self._place)
+        if is_grid and not handles:
+            self._write_cells(ax, shaded, np.column_stack([x, y, level]), length_pt, rows_pt)
+        if labels:
+            ax.invert_yaxis()
         caption = self.basis + self._others(across, up, how="Colours are means over")
         frame.explain(ax, handles, "\n".join([*lettered, caption]))
         return ax
@@ -142,6 +146,19 @@ class _Drawing:
         if len(found) == 1:
             write_above(ax, self.varied[name], *found[0])
         return handles
+
+    def _write_cells(self, ax: Axes, shaded: Any, cells: NDArray[np.float64], *plot_pt: float) -> None:
+        """Each cell's level, if the narrowest and the lowest have room for it."""
+        widest = max(self.found, key=lambda own: own.high - own.low)
+        write = self.wording.writer(self.result.measure, widest.low, widest.high)
+        texts = [write(level * self.scale.size) for level in cells[:, 2].tolist()]
+        shares = [
+            np.diff(np.unique(own)).min() / np.ptp(ends)
+            for own, ends in zip(cells.T, (ax.get_xlim(), ax.get_ylim()), strict=False)
+        ]
+        if (np.multiply(shares, plot_pt) > (width_pt(*texts) + TYPE_PT, 1.5 * LINE_PT)).all():
+            for (x, y, level), text in zip(cells, texts, strict=True):
+                ax.text(x, y, text, **style.in_cell(shaded, level))
 
     def _key_colours(self, ax: Axes, shaded: Any, length_pt: float) -> None:
         bar = ax.figure.colorbar(shaded, ax=ax, location="top", aspect=length_pt / 8, pad=0.03)
@@ -170,7 +187,7 @@ class _Drawing:
             return []
         axis.set_label_text(fitted(varied.label, length_pt))
         is_across, every = axis.axis_name == "x", math.ceil(len(names) / MOST_ROWS)
-        labels = [fitted(own, length_pt / len(names) - 4 if is_across else _CHOICE_PT, 3) for own in names]
+        labels = [fitted(own, length_pt / len(names) - 4 if is_across else _CHOICE_PT, 4) for own in names]
         if [*map(str.split, labels)] == [*map(str.split, names)]:
             axis.set_ticks(range(len(names))[::every], labels[::every])
             return []

@@ -64,6 +64,9 @@ def track_chart(replay: Replay, ax: Axes | None = None) -> Axes:
     frame.figure_of(ax).draw_without_rendering()
     if frame.is_ours(ax):
         frame.figure_of(ax).set_layout_engine("none")
+    # Each pass of the layout has widened the view to keep the scale equal, and none has narrowed it again.
+    ax.autoscale_view()
+    ax.apply_aspect()
     chart.label(ax, is_lettered)
     return ax
 
@@ -137,7 +140,7 @@ class _Chart:
 
     def remarks(self) -> Iterator[str]:
         if any(len(own.members) > 1 for own in self.formations):
-            yield "Units in company share one track."
+            yield "Units in company share one track, and those lost or detached are in italics."
         if len(self.formations) > _MANY_UNITS:
             yield "The heavy tracks are the main bodies."
         if not self.scenario.begins:
