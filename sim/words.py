@@ -30,8 +30,7 @@ def quoted(title: str) -> str:
 
 
 def possessive(who: str) -> str:
-    is_plural = who.endswith("s") and who.rpartition(" ")[2].islower()
-    return f"{who}'" if is_plural else f"{who}'s"
+    return f"{who}'" if who.endswith("s") and who.rpartition(" ")[2].islower() else f"{who}'s"
 
 
 def listed(items: Sequence[str], most: int | None = None, last: str = "and") -> str:

@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from rich.console import Console
+
 import sim
+from sim.report.blocks import report_on
 
 ROOT = Path(__file__).parents[1]
 CASES = Path(__file__).parent / "cases"
@@ -97,3 +100,10 @@ def shoot(firer=None, target=None, apart=10_000, constants=None, **tables):
 
 def mean_of(battle, metric, runs=1000):
     return sim.run(battle, runs, seed=1).metrics[metric].mean
+
+
+def printed(result):
+    console = Console(width=1000)
+    with console.capture() as capture:
+        console.print(*report_on(result), sep="\n")
+    return capture.get()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from sim.report.pieces import Cited, Grid, Keyed
+from sim.report.pieces import Cited, Grid
 from sim.report.settings import settings_of
 from sim.report.wording import Wording
 from sim.scenario.reading.provenance import (
@@ -21,7 +21,6 @@ from sim.scenario.schema.scenario import Scenario
 from sim.words import quoted
 
 ASSUMED = "assumed"
-_NOT_INPUTS = ("variants", "history", "classes")
 
 
 def inputs_of(scenario: Scenario) -> Iterator[tuple[str, Grid]]:
@@ -29,7 +28,7 @@ def inputs_of(scenario: Scenario) -> Iterator[tuple[str, Grid]]:
     wording, covers, changes = Wording(scenario), covers_of(scenario), changes_in(scenario)
 
     def sourced(title: str, model: BaseModel, prefix: str) -> tuple[str, Grid]:
-        settings = [own for own in settings_of(wording, model, prefix) if prefix or _is_listed(*own)]
+        settings = [*settings_of(wording, model, prefix)]
         rows = [[label, value, *_credit(label.key, covers, changes, wording)] for label, value in settings]
         assumed = sum(source == ASSUMED for *_, source in rows)
         changed = sum(_change_at(label.key, changes) not in (None, AS_FOUGHT) for label, _ in settings)
@@ -39,12 +38,6 @@ def inputs_of(scenario: Scenario) -> Iterator[tuple[str, Grid]]:
     yield sourced(scenario.title or "The scenario", scenario, "")
     for name, built in scenario.classes.items():
         yield sourced(built.title or wording.unit_class(name), built, f"classes.{name}.")
-
-
-def _is_listed(label: Keyed, value: str) -> bool:
-    """A coast is listed by its file's name, and not point by point."""
-    root = label.key.partition(".")[0]
-    return root not in _NOT_INPUTS and not (root == "land" and (label.key.endswith(".polygons") or value == "none"))
 
 
 def _credit(key: str, covers: Covers, changes: dict[str, str], wording: Wording) -> tuple[str, str]:

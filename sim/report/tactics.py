@@ -55,7 +55,10 @@ def plan_words(wording: Wording, name: str, choice: Choice) -> str:
         key, said = ".".join(parse_path(path)[2:]), wording.value(path, value)
         if name_part(key, value) in name:  # A plan's name leaves out a range that its doctrine makes idle.
             is_deed = key in ("doctrine", "targeting")
-            subject = wording.path(path).removesuffix(f" of {wording.side(parse_path(path)[1])}")
+            meaning = wording.meaning(path)
+            subject = (
+                meaning.subject if meaning.owners == (f"of {wording.side(parse_path(path)[1])}",) else meaning.words
+            )
             parts.append(said if is_deed else f"at {said}" if key == "preferred_range" else f"{subject}: {said}")
     return ", ".join(parts)
 
@@ -102,4 +105,4 @@ def _unwon(found: Tactics) -> str:
 def _how_often(choice: Choice) -> str:
     if choice.share:
         return "always" if choice.share > 0.9999 else digits.percent(choice.share, 2)
-    return "never: another always does better" if choice.dominated else "not against the best play"
+    return "never worth playing" if choice.dominated else "not against the best play"

@@ -2,24 +2,15 @@ import re
 from dataclasses import replace
 
 import pytest
-from rich.console import Console
 
 import sim
 from sim.families.hulls.records import Effect
 from sim.families.victory.events import ENDINGS
 from sim.families.victory.records import Ending
-from sim.report.blocks import report_on
 from sim.report.narrative import narrate
-from tests.support import armed, events_of, one_on_one, scenario, ship, side, unit
+from tests.support import armed, events_of, one_on_one, printed, scenario, ship, side, unit
 
 BLUE_FIRST = {"rules.commit": "ticket", "rules.ticket_order": ["blue", "red"], "rules.momentum.law": "free"}
-
-
-def printed(result):
-    console = Console(width=200)
-    with console.capture() as capture:
-        console.print(*report_on(result), sep="\n")
-    return capture.get()
 
 
 def told(battle):

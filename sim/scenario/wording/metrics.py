@@ -72,7 +72,14 @@ def _phrase(titles: Titles, name: str, terms: list[Term]) -> str:
     phrase = next((phrases[key] for key in suited if key in phrases), "{words} by {who}")
     if len(terms) > 1 and phrase.startswith("{whose} "):
         phrase = f"{phrase.removeprefix('{whose} ')}, of {{who}}"
-    return phrase.format(words=words, who=who, whose=possessive(who), units=_plural(kinds, bool(first.unit)))
+    if name == "lost" and first.unit and "flight" not in kinds:  # They are themselves the losses.
+        phrase = phrase.replace(" by ", " among ")
+    return phrase.format(words=words, who=who, whose=_whose(who, kinds), units=_plural(kinds, bool(first.unit)))
+
+
+def _whose(who: str, kinds: set[str]) -> str:
+    """A ship is one, whatever her name. Dragoons and bombers are many."""
+    return f"{who}'" if who.endswith("s") and kinds <= {"troops", "flight"} else possessive(who)
 
 
 def _plural(kinds: set[str], is_of_units: bool) -> str:
