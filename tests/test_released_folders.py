@@ -89,13 +89,13 @@ def test_it_exports_whole(name, later_release, weathergage):
 def test_it_reports_what_it_stored_and_says_what_is_left_out(name, later_release, weathergage):
     done = weathergage("report", name)
     assert done.code == 0, done.err
-    page = html.unescape(Path(name, "report.html").read_text(encoding="utf-8")).replace("<wbr>", "")
+    page = html.unescape(Path(name, "report.html").read_text(encoding="utf-8"))
     for text in (page, done.err):
         assert "rules version 1" in text
         assert "leaves out what needs a replay" in text
     assert ("<figure" in page, "A typical battle" in page, "missing" in done.err) == (True, False, False)
     speed = 26 if name == "compare" else sim.open(name).manifest["scenario"]["classes"]["dresden"]["max_speed"]
-    assert re.search(rf"classes\.dresden\.max_speed</td><td[^>]*>{speed:g} kn", page)
+    assert re.search(rf"classes\.dresden\.max_speed</code></td><td[^>]*>{speed:g} kn", page)
     assert "classes.dresden.radar" not in page
 
 

@@ -98,23 +98,25 @@ class Varied:
 
 
 def varied_in(result: Balance | Sweep | Sensitivity) -> dict[str, Varied]:
-    """By each factor's name, in the order in which they were given."""
-    asked, wording = result._asked, Wording(result.scenario)
+    """By each factor's name, in the order of a sweep's columns or of a ranking."""
+    asked, wording = {factor.name: factor for factor in _factors_asked(result._asked)}, Wording(result.scenario)
     if isinstance(result, Balance):
-        return {result.path: Varied(sole_factor(asked["vary"]), wording)}
-    entries, rows = asked.get("factors"), asked.get("design")
-    if isinstance(rows, list | tuple):
-        paths = {name: path_of(name, (entries or {}).get(name)) for name in rows[0]}
-        factors = [
-            Factor(name, path, tuple(row[name] for row in rows[:_MOST_UNITS_READ])) for name, path in paths.items()
-        ]
-    else:
-        factors = unchecked_factors(entries)
+        return {result.path: Varied(next(iter(asked.values()), Factor(result.path, result.path)), wording)}
+    names = result.points[0].values if isinstance(result, Sweep) else result.factors
+    factors = (asked.get(name, Factor(name, name)) for name in names)
     return {factor.name: Varied(factor, wording, _spread(result, factor)) for factor in factors}
 
 
+def _factors_asked(asked: Mapping[str, Any]) -> list[Factor]:
+    entries, rows = asked.get("factors"), asked.get("design")
+    if not isinstance(rows, list | tuple):
+        return [sole_factor(asked["vary"])] if "vary" in asked else unchecked_factors(entries)
+    paths = {name: path_of(name, (entries or {}).get(name)) for name in rows[0]}
+    return [Factor(name, path, tuple(row[name] for row in rows[:_MOST_UNITS_READ])) for name, path in paths.items()]
+
+
 def _spread(result: Sweep | Sensitivity, factor: Factor) -> float:
-    if factor.values or not isinstance(result, Sweep):
+    if factor.low is None or not isinstance(result, Sweep):
         return 0.0
     values = [point.values[factor.name] for point in result.points]
     return float(max(values) - min(values))

@@ -9,7 +9,7 @@ from tests.support import DUEL, python
 
 def test_run_prints_labelled_odds_and_each_ships_fate(weathergage):
     done = weathergage("run", "coronel", "--runs", 100, "--seed", 5)
-    expected = ["seed 5", "95% interval", "win for german", "Good Hope", "Rounds", "Hits"]
+    expected = ["seed 5", "95% interval", "Win for Spee's squadron", "Good Hope", "Rounds", "Hits"]
     assert all(words in done.out for words in expected)
     assert "100 of 100" in done.err
 

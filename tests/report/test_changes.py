@@ -11,7 +11,7 @@ SPEED, GUN = "classes.drake.max_speed", "classes.drake.batteries.main.gun"
 
 
 def credits(scenario):
-    return {key: (grade, source) for _, grid in inputs_of(scenario) for key, _, grade, source in grid.rows}
+    return {label.key: (grade, source) for _, grid in inputs_of(scenario) for label, _, grade, source in grid.rows}
 
 
 def amending(tmp_path, text, base="base = 'coronel'\n"):
@@ -36,7 +36,8 @@ def test_constants_rules_and_variants_are_changes():
     assert departures(sim.load("coronel", set={"rules.constants.haze": 1})) == ["rules.constants.haze"]
     assert departures(sim.load("coronel", rules="jane-1898")) == ["rules"]
     varied = credits(sim.load("north-cape", variant="no-gunnery-radar"))
-    assert varied["classes.duke-of-york.fire_control"] == ("", "changed by the variant no-gunnery-radar")
+    title = "\u201cDuke of York has to shoot by star shell\u201d"
+    assert varied["classes.duke-of-york.fire_control"] == ("", f"changed by the variant {title}")
 
 
 def test_a_file_that_amends_a_battle_or_edits_a_copy_is_the_users_change(tmp_path):
@@ -86,12 +87,15 @@ def test_the_terminal_does_not_judge_historys_luck_by_a_changed_battle(weatherga
     assert "How lucky was history?" in weathergage("run", "coronel", "--runs", 5).out
     changed = weathergage("run", "coronel", "--runs", 5, "--set", f"{SPEED}=40").out
     assert "How lucky was history?" not in changed
-    assert f"say nothing of history's luck. Changed: {SPEED}." in changed
+    assert "say nothing of history's luck. Changed: top speed of the Drake class." in changed
     assert "changed by the user (--set)" in weathergage("show", "coronel", "--set", f"{SPEED}=40").out
 
 
 def test_validate_says_that_a_changed_battle_is_no_test_of_the_model(weathergage):
-    assert f"Changed: {SPEED}." in weathergage("validate", "coronel", "--runs", 5, "--set", f"{SPEED}=40").out
+    assert (
+        "Changed: top speed of the Drake class."
+        in weathergage("validate", "coronel", "--runs", 5, "--set", f"{SPEED}=40").out
+    )
 
 
 def test_a_stored_folder_remembers_the_change(tmp_path):

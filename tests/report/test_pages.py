@@ -73,7 +73,9 @@ def test_an_air_battle_has_no_empty_figures_of_ships(weathergage, tmp_path):
 
 def test_an_input_has_its_source_or_is_assumed():
     log = {"covers": ["sides.blue.units.alpha"], "source": "her log", "grade": "A"}
-    rows = {row[0]: row[2:] for _, table in inputs_of(sim.load(DUEL, set={"sources.log": log})) for row in table.rows}
+    rows = {
+        row[0].key: row[2:] for _, table in inputs_of(sim.load(DUEL, set={"sources.log": log})) for row in table.rows
+    }
     assert rows["sides.blue.units.alpha.position"] == ["A", "her log"]
     assert rows["sides.red.units.bravo.position"] == rows["classes.gunboat.life"] == ["", "assumed"]
 
@@ -131,18 +133,18 @@ def test_a_plain_run_imports_nothing_of_the_pages():
 @pytest.mark.parametrize(
     ("position", "shown"),
     [
-        ([{"uniform": [1, 2]}, 3], "[{ uniform = [1, 2] }, 3]"),
-        ([3, {"normal": [1, 2]}], "[3, { normal = [1, 2] }]"),
+        ([{"uniform": [1, 2]}, 3], "anywhere from 1 yd to 2 yd east, 3 yd north"),
+        ([3, {"normal": [1, 2]}], "3 yd east, 1 yd, give or take 2 yd north"),
     ],
 )
-def test_a_position_that_is_partly_uncertain_is_listed_as_it_is_typed(position, shown):
+def test_a_position_that_is_partly_uncertain_is_one_input(position, shown):
     key = "sides.blue.units.alpha.position"
-    rows = {row[0]: row[1] for _, table in inputs_of(sim.load(DUEL, set={key: position})) for row in table.rows}
+    rows = {row[0].key: row[1] for _, table in inputs_of(sim.load(DUEL, set={key: position})) for row in table.rows}
     assert rows[key] == shown
 
 
 @pytest.mark.parametrize("name", bundled("scenario"))
 def test_every_bundled_unit_is_among_its_scenarios_inputs(name):
     scenario = sim.load(name)
-    keys = {".".join(row[0].split(".")[:4]) for _, table in inputs_of(scenario) for row in table.rows}
+    keys = {".".join(row[0].key.split(".")[:4]) for _, table in inputs_of(scenario) for row in table.rows}
     assert keys >= {f"sides.{side}.units.{unit}" for side, own in scenario.sides.items() for unit in own.units}

@@ -30,8 +30,8 @@ def test_a_side_is_never_the_subject_of_a_verb():
         sim.tactics(battle, measure="hunters", runs=2, seed=1),
     ]
     for text in map(printed, results):
-        assert "for hunters" in text
-        assert not re.search(r"hunters (wins|scores|gets)", text)
+        assert "for Hunters" in text
+        assert not re.search(r"Hunters (wins|scores|gets)", text)
 
 
 @pytest.mark.parametrize(
@@ -65,16 +65,16 @@ def test_a_jump_is_told_as_one_with_its_ends_apart():
     """Blue outlasts red's three hits with any life over 3."""
     battle = one_on_one(armed(), armed(life=3))
     text = printed(sim.balance(battle, "classes.first.life=1.5..7", measure="blue", target=0.5, runs=10, seed=1))
-    below, above = (float(value) for value in re.findall(r"([\d.]+) gives", text))
+    below, above = (float(value) for value in re.findall(r"^([\d.]+) puts", text, re.MULTILINE))
     assert below <= 3 < above
     assert "jumps over the target" in text
 
 
 def test_a_comparison_counts_the_losses_that_can_happen():
     text = printed(sim.compare("scouts-over-the-lines", runs=4, seed=1))
-    assert "allied.aircraft_lost" in text
-    assert "allied.lost" not in text
+    assert "Aircraft lost by Allied" in text
+    assert "Ships lost" not in text
 
 
 def test_battles_of_one_length_have_no_range():
-    assert "At least 9 battles in 10 last 1:00:00." in printed(sim.run(one_on_one(ship(), ship()), 5, seed=1))
+    assert "At least 9 battles in 10 last 1 h." in printed(sim.run(one_on_one(ship(), ship()), 5, seed=1))

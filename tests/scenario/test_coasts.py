@@ -231,7 +231,7 @@ def test_a_study_keeps_each_coast_that_it_varies(tmp_path, weathergage, monkeypa
 
 def test_a_report_names_a_coast_and_does_not_list_its_points(tmp_path):
     (_, inputs), *_ = inputs_of(charted(tmp_path, POLYGON))
-    assert [row[0] for row in inputs.rows if row[0].startswith("land")] == ["land.coast.file"]
+    assert [row[0].key for row in inputs.rows if row[0].key.startswith("land")] == ["land.coast.file"]
 
 
 @pytest.mark.parametrize(

@@ -77,12 +77,12 @@ def test_a_target_out_of_reach_is_said_to_be(weathergage):
     found = json.loads(weathergage(*command, "--json").out)
     assert (found["value"], found["low"], found["high"]) == (None, None, None)
     assert_share(found["share"], 0.5, found["runs"] / 10)
-    assert "No value of" in weathergage(*command).out
+    assert "was found that" in weathergage(*command).out
 
 
 def test_undecided_battles_bring_a_warning(weathergage):
     flags = ("--vary", f"{BOTH_HIT}=0..0.1", "--side", "blue", "--set", "duration=1 move", "--seed", 1, "--runs", 500)
-    assert "most battles there are undecided" in weathergage("balance", DUEL, *flags).out
+    assert "Most battles there are undecided" in weathergage("balance", DUEL, *flags).out
 
 
 @pytest.mark.parametrize(

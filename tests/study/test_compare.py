@@ -97,8 +97,8 @@ def test_the_command_takes_every_variant_unless_told_otherwise(weathergage):
     assert [*found["variants"]] == ["by-ticket", "blue-first", "red-fighter"]
     assert_share(-found["variants"]["by-ticket"]["outcomes"]["draw"]["diff"], 0.09 / 0.51, 5000)
     text = weathergage("compare", DUEL, "--seed", 1, "--with", "duration=61").out
-    assert "with: any change in the chance of a win for blue is" in text
-    assert "by-ticket" not in text
+    assert "With \u201cTime limit: 61 min\u201d, the chance of a win for Blue stays at" in text
+    assert "what-ifs" not in text
 
 
 @pytest.mark.parametrize(

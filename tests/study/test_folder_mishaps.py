@@ -224,7 +224,7 @@ def test_a_folder_remembers_what_the_user_changed(whole, weathergage, study):
     weathergage(*study, DUEL, "--set", "classes.gunboat.max_speed=7", "--runs", 10, "--out", "changed")
     weathergage("reproduce", "changed", "--afresh", "--out", "again")
     for name in ("changed", "again"):
-        rows = {row[0]: row for _, table in inputs_of(sim.open(name).result.scenario) for row in table.rows}
+        rows = {row[0].key: row for _, table in inputs_of(sim.open(name).result.scenario) for row in table.rows}
         assert re.search("7 kn.*changed by the user", str(rows["classes.gunboat.max_speed"]))
 
 

@@ -55,7 +55,7 @@ def test_a_record_of_an_absent_unit_is_said_to_be_left_out(caplog):
     battle = sim.load(BATTLE, set={"history": history, PRESENT: False})
     assert [own.metric for own in sim.validate(battle, 10, seed=1).observations] == ["blue.hits"]
     assert "blue.consort.hits" in caplog.text
-    assert "the record of blue.consort.hits" in sim.run(battle, 10, seed=1)._repr_html_().replace("<wbr>", "")
+    assert "the record of hits scored by Consort" in sim.run(battle, 10, seed=1)._repr_html_()
 
 
 def test_a_sweep_may_follow_a_ship_that_only_its_later_points_have():

@@ -71,7 +71,7 @@ def test_a_study_file_explains_a_metric_and_warns_of_a_small_budget(tmp_path):
     )
     found = json.loads(python("-m", "sim", "sensitivity", study, "--samples", 16, "--json").stdout)
     assert found["factors"]["life"]["total"]["share"] > 0.6
-    assert "budget is too small" in found["warnings"][0]
+    assert "Too few battles" in found["warnings"][0]
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,10 @@ def test_a_point_that_fails_is_recorded_and_the_rest_go_on(tmp_path, weathergage
     assert ["error" in point for point in json.loads(done.out)["points"]] == [False, False, False, True]
     assert "1 of the points failed" in caplog.text
     assert sim.open(tmp_path).points["runs"].to_list() == [10, 10, 10, 0]
-    assert "Point 3 (rules.tick 1, rules.move 1.5)" in weathergage("sweep", DUEL, *vary, "--runs", 10).out
+    assert (
+        "Point 3 (length of a tick at 1 min and length of a move at 1.5 min)"
+        in weathergage("sweep", DUEL, *vary, "--runs", 10).out
+    )
 
 
 def test_decimal_commas_in_a_list_draw_a_warning(caplog):
@@ -94,7 +97,7 @@ def test_a_study_file_is_called_so_where_a_scenario_is_wanted(tmp_path):
 def test_the_report_says_where_the_favourite_changes(weathergage):
     extra = ["--set", "sides.red.units.bravo.count=2", "--seed", 1]
     out = weathergage("sweep", DUEL, "--vary", f"{COUNT}=1..3", *extra).out
-    assert f"from red to blue between {COUNT} 1 and 3" in out
+    assert "The clear favourite is Red at 1, and Blue at 3." in out
 
 
 @pytest.mark.parametrize(

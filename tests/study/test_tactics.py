@@ -62,13 +62,13 @@ def test_by_default_the_faster_ship_with_the_longer_guns_stands_off_and_wins():
 def test_the_command_finds_a_mirror_fair_and_names_an_idle_option():
     options = ["--option", "blue.targeting=nearest,spread", "--option", "red.doctrine=hold"]
     printed = python("-m", "sim", "tactics", DUEL, *options, "--seed", 1).stdout
-    assert printed.startswith("When both play well the battle favours neither side")
-    assert "blue.targeting changed no payoff" in printed
+    assert "When both play well the battle favours neither side" in printed
+    assert "The choice of targets of Blue made no difference" in printed
 
 
 def test_a_unit_that_overrides_its_side_is_pointed_out():
     found = sim.tactics(DUEL, runs=2, seed=1, set={"sides.red.units.bravo.doctrine": "hold"})
-    assert "Some of red's squadrons or units keep their own doctrine, whatever the plan." in found.warnings
+    assert "Some squadrons or units of Red keep their own doctrine, whatever the plan." in found.warnings
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_a_study_file_and_a_flag_agree(weathergage, tmp_path):
     flags = ["--seed", 1, "--worlds", 5, "--variant", "blue-first", "--unknown", "classes.gunboat.life=1..3"]
     filed, flagged = (json.loads(weathergage("compare", *how, "--json").out) for how in ([study], [DUEL, *flags]))
     assert filed["doubt"] == flagged["doubt"]
-    assert "it rises in 100% of 5 worlds" in weathergage("compare", study).out
+    assert "a win for Blue rises in 100% of 5 worlds" in weathergage("compare", study).out
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_the_command_gives_the_fixed_keys_and_a_table(weathergage):
     printed = json.loads(weathergage("validate", "coronel", "--runs", 20, "--seed", 1, "--json").out)
     keys = {"scenario", "metric", "observed", "grade", "mean", "p05", "p95", "inside"}
     assert printed["observations"][0].keys() >= keys
-    assert "Left out" in weathergage("validate", "coronel", "--runs", 20).out
+    assert "left out of the fit" in weathergage("validate", "coronel", "--runs", 20).out
     assert "How lucky" in weathergage("run", "coronel", "--runs", 20).out
     assert "history" in weathergage("validate", "coronel", "--variant", "canopus").err
 

@@ -1,14 +1,15 @@
 """A verdict allows for how many things were looked at, and does not take a stand-off for a fair fight."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from rich.text import Text
 from scipy import stats
 
 import sim
 from sim.report.blocks import report_on
+from sim.report.pieces import Words
 from sim.study.questions.price import Price
 from sim.study.questions.sweep import SweepPoint
 from sim.study.statistics.estimates import wilson
@@ -20,7 +21,7 @@ OUT_OF_REACH = one_on_one(armed(), armed(), apart=90_000, duration=2)
 
 
 def words(result):
-    return " ".join(piece.plain for piece in report_on(result) if isinstance(piece, Text))
+    return " ".join(piece.text for piece in report_on(result) if isinstance(piece, Words))
 
 
 def grid_of(sweep, chances, random):
@@ -43,10 +44,10 @@ def test_a_lead_is_judged_by_the_exact_sign_test(questions):
 def test_a_sweep_of_idle_factors_seldom_finds_a_change_and_a_real_one_is_found():
     sweep, random = sim.sweep(DUEL, {"duration": [1]}, 1, seed=1), np.random.default_rng(1)
     idle = [words(grid_of(sweep, np.full((10, 10), 0.5), random)) for _ in range(60)]
-    assert np.mean(["favourite changes" in text for text in idle]) <= 0.05
+    assert np.mean(["The fight is fair along" in text or "is fair when" in text for text in idle]) <= 0.05
     assert np.mean(["may be chance" not in text for text in idle]) <= 0.05
     real = words(grid_of(sweep, np.linspace([0.2] * 10, [0.8] * 10, 10), random))
-    assert "favourite changes from red to blue between x" in real
+    assert re.search("fair along a line.* when the x is about [45]", real)
     assert "may be chance" not in real
 
 
@@ -89,7 +90,7 @@ def test_a_run_does_not_make_much_of_a_narrow_lead():
 def test_tactics_does_not_call_a_stand_off_fair(judged, shares):
     found = sim.tactics(OUT_OF_REACH, runs=10, seed=1, set={"victory.at_time_limit": judged})
     assert (found.value, (found.draw, found.undecided)) == (0.5, shares)
-    assert "nobody wins 100.0% of the battles" in words(found)
+    assert "nobody wins 100% of the battles" in words(found)
     assert "favours" not in words(found)
     assert "do not record how many" in words(replace(found, draw=None, undecided=None))
 
@@ -98,7 +99,7 @@ def test_tactics_does_not_call_a_stand_off_fair(judged, shares):
     ("question", "arguments", "said"),
     [
         (sim.run, {}, "wins say little"),
-        (sim.compare, {"changes": {"duration": 3}}, "Nobody wins 100.0%"),
+        (sim.compare, {"changes": {"duration": 3}}, "Nobody wins 100%"),
         (sim.sweep, {"factors": ["duration=1,2"]}, "At every point, most battles are undecided"),
         (sim.balance, {"vary": "duration=1..2", "side": "blue"}, "Nobody won a battle"),
         (sim.price, {"matches": 50, "ships": 2, "measure": "blue"}, "100% of the battles were undecided"),
