@@ -8,7 +8,7 @@ from sim.report.doubt import SAMPLING, chance, unsure_note
 from sim.report.forces import loss_metrics
 from sim.report.pieces import Piece, Words, heading, table
 from sim.report.unknowns import doubted_measure, kept_sign, unknowns_report
-from sim.report.varied import what_if_title
+from sim.report.varied import what_if_title, wording_of
 from sim.report.wording import BASELINE, Wording
 from sim.scenario.metrics import NO_WINNER
 from sim.scenario.wording.metrics import parsed
@@ -19,7 +19,7 @@ AT_RISK, MOST_FATES, MOST_FATES_NAMED = 0.1, 12, 4
 
 
 def comparison_report(found: Comparison) -> Iterator[Piece]:
-    wording = Wording(found.scenario)
+    wording = wording_of(found)
     battles = counted(found.baseline.runs, "battle") + (" each, on the same dice" if found.variants else "")
     yield Words(f"{wording.battle}, and what if: {battles}, seed {found.seed}", "title")
     changes = {name: _changes(found, what_if, wording) for name, what_if in found.variants.items()}
@@ -67,7 +67,7 @@ def _is_fate(name: str, wording: Wording) -> bool:
 
 def headline_measure(found: Comparison) -> str:
     """The figure that the answer speaks of."""
-    wording = Wording(found.scenario)
+    wording = wording_of(found)
     changes = {name: _changes(found, what_if, wording) for name, what_if in found.variants.items()}
     return _headline(found, changes)[1].name if changes else found.measure
 
@@ -98,7 +98,8 @@ def _answer(found: Comparison, changes: dict[str, dict[str, Change]]) -> str:
         any(its.is_clear for its in each.values() if its.wording.is_chance(its.name) or its.name == found.measure)
         for each in changes.values()
     )
-    others = "and the only clear one" if clear == 1 else f"of which {clear:,} make a clear difference"
+    which = "all of which" if clear == len(changes) else f"of which {clear:,}"
+    others = "and the only clear one" if clear == 1 else f"{which} make a clear difference"
     return f"{answer} That is the greatest change among the {len(changes):,} what-ifs, {others}."
 
 

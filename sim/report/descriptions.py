@@ -5,12 +5,12 @@ from typing import Any
 
 from sim.families.batteries.game_numbers import bands_of, life_of
 from sim.families.gunnery.keys import Gun
-from sim.families.sight.almanac import heavens_at, passages
 from sim.families.sight.keys import ALMANAC
+from sim.report.briefing import place_and_time
 from sim.report.digits import percent
 from sim.report.inputs import change_words
+from sim.report.key_rows import settings_of
 from sim.report.pieces import Piece, Words, heading, table
-from sim.report.settings import settings_of
 from sim.report.wording import Wording
 from sim.scenario.reading.files import Table
 from sim.scenario.reading.inheritance import ruleset_file
@@ -21,40 +21,8 @@ from sim.scenario.schema.constants import constants_with
 from sim.scenario.schema.forces import Unit
 from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import Scenario
-from sim.scenario.wording.titles import title_from
-from sim.values.clock import clock_at
 from sim.values.spreads import nominal
-from sim.words import capital, figure, listed
-
-MOST_SHIPS_NAMED = 10
-
-
-def place_and_time(scenario: Scenario) -> str:
-    """When and where it begins, and what the sun and the moon do. It is empty for a battle with no `start`."""
-    place, begins = scenario.place, scenario.begins
-    if not begins:
-        return ""
-    when = f"Begins at {begins:%H:%M} ({begins.tzname()}) on {begins.day} {begins:%B %Y}"
-    if not place:
-        return f"{when}."
-    where = f"{abs(place.lat):.2f}°{'NS'[place.lat < 0]} {abs(place.lon):.2f}°{'EW'[place.lon < 0]}"
-    _, sun, moon = heavens_at(place, begins, 0)
-    sky = [f"The sun is {abs(sun.height_deg):.0f}° {'below' if sun.height_deg < 0 else 'above'} the horizon"]
-    sky += [f"the moon is {'up' if moon.showing_deg > 0 else 'down'}, and {moon.lit_share:.0%} full"]
-    for minutes, passage in passages(place, begins, min(scenario.duration, 24 * 60)):
-        sky.append(f"{passage.name.lower()} is at {clock_at(begins, 60 * minutes + 30):%H:%M}")
-    return f"{when}, at {where}. {'; '.join(sky)}."
-
-
-def order_of_battle(scenario: Scenario) -> Iterator[str]:
-    """A sentence for each side, so that a reader knows whose each ship is."""
-    wording = Wording(scenario)
-    for side, roster in scenario.rosters.items():
-        ships = [wording.unit((side, name)) for name, ship in roster.items() if ship.unit.present]
-        aircraft = sum(flight.count or 0 for flight in scenario.flights[side].values() if flight.present)
-        forces = [listed(ships, MOST_SHIPS_NAMED), f"{aircraft:,} aircraft" * bool(aircraft)]
-        name = f" ({title_from(side)})" * (title_from(side) not in wording.side(side))
-        yield f"{wording.side(side)}{name}: {', with '.join(filter(None, forces)) or 'nobody'}."
+from sim.words import capital, figure
 
 
 def describe_scenario(scenario: Scenario) -> Iterator[Piece]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
+from sim.report.key_rows import settings_of
 from sim.report.pieces import Cited, Grid
-from sim.report.settings import settings_of
 from sim.report.wording import Wording
 from sim.scenario.reading.provenance import (
     AS_FOUGHT,

@@ -7,9 +7,9 @@ from typing import Any
 from markupsafe import Markup
 
 from sim.report.blocks import TEMPLATES, report_on
+from sim.report.briefing import order_of_battle, place_and_time, terms_of_victory
 from sim.report.compare import headline_measure
-from sim.report.descriptions import order_of_battle, place_and_time
-from sim.report.figures import battles, studies, sweeps
+from sim.report.figures import battles, history, plans, studies, sweeps
 from sim.report.figures.inline import inline
 from sim.report.figures.track import track_chart
 from sim.report.forces import loss_metrics
@@ -19,6 +19,7 @@ from sim.report.outline import Section, outline_of, sources_in
 from sim.report.pieces import Words
 from sim.report.player import player_markup
 from sim.report.record import GRADES
+from sim.report.trust import fair_test
 from sim.report.wording import Wording
 from sim.scenario.schema.scenario import Scenario
 from sim.study.questions.balance import Balance
@@ -43,7 +44,7 @@ _OWN_FIGURES: dict[type, Any] = {
     Balance: studies.balance,
     Pricing: studies.prices,
     Sensitivity: studies.sensitivities,
-    Tactics: studies.tactics,
+    Tactics: plans.tactics,
 }
 
 
@@ -113,7 +114,7 @@ def _page(
     return TEMPLATES.get_template("report.html").render(
         outline=outline,
         figure=next(iter(figures), None),
-        forces=[*order_of_battle(scenarios[0])] if len(scenarios) == 1 else [],
+        forces=[*order_of_battle(scenarios[0]), terms_of_victory(scenarios[0])] if len(scenarios) == 1 else [],
         setting=place_and_time(scenarios[0]) if len(scenarios) == 1 else "",
         sections=sections,
         sources=sources_in(sections),
@@ -133,8 +134,10 @@ def _own_figures(result: Any) -> Iterator[Markup]:
         if not result.variants:
             yield inline(battles.odds, result)
     elif isinstance(result, Validation):
+        if fair_test(result):
+            yield inline(history.trust, result)
         for name in dict.fromkeys(own.scenario for own in result.observations):
-            yield inline(studies.record, result, scenario=name)
+            yield inline(history.record, result, scenario=name)
     elif isinstance(result, Sweep):
         factors = [name for point in sweeps.points_measured(result)[:1] for name in point.values]
         views = [factors[:2], *([name] for name in factors[:MOST_CURVES] if len(factors) > 2)] if factors else []

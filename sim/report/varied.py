@@ -14,6 +14,7 @@ from sim.report.typed import Unit
 from sim.report.wording import BASELINE, Wording
 from sim.scenario.loading import load_ruleset
 from sim.scenario.reading.files import bundled
+from sim.scenario.reading.overlays import overlay_for, parse_path
 from sim.study.designs.factors import NO_VARIANT, RULES, VARIANT, Factor, path_of, sole_factor, unchecked_factors
 from sim.study.questions.balance import Balance
 from sim.study.questions.compare import WITH, Comparison
@@ -122,9 +123,15 @@ def _spread(result: Sweep | Sensitivity, factor: Factor) -> float:
     return float(max(values) - min(values))
 
 
+def wording_of(found: Comparison) -> Wording:
+    """It knows the units that `--with` brings in."""
+    changes = found._asked.get("changes") or {}
+    return Wording(found.scenario, *(overlay_for(None, parse_path(path), value) for path, value in changes.items()))
+
+
 def what_if_title(found: Comparison, name: str) -> Keyed:
     """A variant's title, or the changes that `--with` makes."""
-    wording, changes = Wording(found.scenario), found._asked.get("changes")
+    wording, changes = wording_of(found), found._asked.get("changes")
     if name != WITH or not isinstance(changes, Mapping):
         return Keyed(wording.variant(name), name)
     said = [f"{wording.path(path)}: {wording.value(path, value)}" for path, value in changes.items()]

@@ -47,7 +47,9 @@ class Wording(Titles):
             (term,) = parsed(measure)
             return f"the chance of losing {self.unit((term.side, term.unit))}"
         words = self.metric(measure)
-        return f"the mean {words}" if measure == "duration_s" else f"the mean of {words}"
+        if measure == "duration_s" or measure.endswith(".life"):
+            return f"the mean {words}"
+        return f"the mean of {words}" if self.is_time(measure) else f"the mean number of {words}"
 
     def is_chance(self, measure: str) -> bool:
         return measure in outcome_names(self.scenario) or is_fate(self, measure)

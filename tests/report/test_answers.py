@@ -6,6 +6,7 @@ import pytest
 
 import sim
 from sim.report.blocks import report_on
+from sim.report.briefing import terms_of_victory
 from sim.report.fair_values import fair_line, fair_values
 from sim.report.outline import outline_of
 from sim.report.pieces import Grid
@@ -147,3 +148,10 @@ def test_causes_of_loss_are_those_of_the_battles_logs(name):
         own["cause"] == "flooding" for own in logged
     )
     assert logged
+
+
+def test_a_page_says_what_counts_as_a_win():
+    victory = {"at_time_limit": "points", "margin": 3, "terms": {"blue": {"sunk_share": 0.5, "sinks": ["red.b"]}}}
+    terms = terms_of_victory(mirror(victory=victory, duration="2 h", red_keys={"title": "Hulk"}))
+    assert "a win for Blue to destroy 50% of the enemy or destroy Hulk. At the time limit, 2 h," in terms
+    assert terms.endswith("a lead of under 3 is a draw.")

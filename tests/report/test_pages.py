@@ -58,8 +58,9 @@ def test_names_stay_text_in_a_browser(weathergage, tmp_path, open_page):
     record = '--set=history={"red.lost" = {value = 1, source = "<b>", grade = "C"}}'
     assert weathergage("validate", DUEL, "--runs", 30, *titles, record, "--html", tmp_path / "page.html").code == 0
     page = open_page(tmp_path / "page.html", viewport={"width": 390, "height": 800})
-    assert {*names} <= {*page.locator("figure text").all_text_contents()}
-    assert {*names} <= {*page.locator(".report td").all_text_contents()}
+    for where in ("figure text", ".report td"):
+        written = " ".join(page.locator(where).all_text_contents())
+        assert [name for name in names if name not in written] == []
     assert page.locator(".report b").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
@@ -68,7 +69,7 @@ def test_an_air_battle_has_no_empty_figures_of_ships(weathergage, tmp_path):
     """Its airfields cannot be lost, and it always runs to the time limit."""
     assert weathergage("run", "dawn-patrol", "--runs", 3, "--seed", 1, "--html", tmp_path / "page.html").code == 0
     drawn = re.findall(r'<figure aria-label="([^":]*)', (tmp_path / "page.html").read_text(encoding="utf-8"))
-    assert drawn == ["The odds", "Aircraft lost over time", "Who hit whom"]
+    assert drawn == ["The odds", "Aircraft lost over time", "Who hit whom", "Dawn patrol"]
 
 
 def test_an_input_has_its_source_or_is_assumed():

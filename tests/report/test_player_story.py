@@ -120,7 +120,9 @@ def test_an_order_is_put_down_to_whoever_gave_it():
         ("Heading 090°", "The umpire's order, given at 0:04"),
         ("Withdraw", "The scenario's order, given at 0:06"),
     ]
-    assert re.fullmatch(f"The built-in commander's decision at 0:0[0-3]: A .*, since {decision['reason']}", orders[1][1])
+    assert re.fullmatch(
+        f"The built-in commander's decision at 0:0[0-3]: A .*, since {decision['reason']}", orders[1][1]
+    )
 
 
 def test_what_a_ship_has_lost_follows_the_hits_on_her():

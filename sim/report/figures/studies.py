@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from sim.report import digits
+from sim.report.doubt import marked
 from sim.report.figures import frame, scales, style
 from sim.report.figures.factors import mark_fair, rule_factor, write_above
 from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
 from sim.report.figures.history import record, trust
 from sim.report.figures.plans import tactics
-from sim.report.terminal import marked
 from sim.report.varied import varied_in, what_if_title
 from sim.report.wording import BASELINE, Wording
 from sim.study.questions.balance import Balance

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from sim.families.batteries.keys import Battery
 from sim.scenario.loading import load_class
+from sim.scenario.reading.files import Table
 from sim.scenario.reading.overlays import value_at
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.scenario import Scenario
@@ -30,20 +31,21 @@ def title_from(name: str) -> str:
 class Titles:
     """No two sides, units or classes read alike. A name that the scenario lacks is titled from its own letters."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
+    def __init__(self, scenario: Scenario, *what_ifs: Table) -> None:
+        """`what_ifs` are overlays that, like its variants, may bring in units of their own."""
+        self.scenario, self._what_ifs = scenario, (*what_ifs, *scenario.variants.values())
 
     def side(self, name: str) -> str:
         return self._sides.get(name) or title_from(name)
 
     def unit(self, key: UnitKey) -> str:
-        """A ship, a flight, an entry with a `count`, or a unit that only a variant has."""
+        """A ship, a flight, an entry with a `count`, or a unit that only a what-if has."""
         if key in self._units:
             return self._units[key]
         side, name = key
         if side in self.scenario.sides and (entry := self.scenario.sides[side].units.get(name)):
             return f"{entry.title or title_from(name)} group"
-        titles = (value_at(own, ("sides", side, "units", name, "title")) for own in self.scenario.variants.values())
+        titles = (value_at(own, ("sides", side, "units", name, "title")) for own in self._what_ifs)
         return " ".join(str(next(filter(None, titles), title_from(name))).split())
 
     def squadron(self, side: str, name: str) -> str:
