@@ -167,7 +167,8 @@ class Ticket(Record):
     mount: int
     target: int
     range_yd: float
-    row: int  # the band, or the row of the range table
+    row: int  # the band, the row of the range table, or the battery that makes an attack
+    outcome: int  # of an attack, once it is rolled
     dice: np.uint64
     chance: float
     times: float  # the factor that modifiers put on that chance

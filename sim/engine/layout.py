@@ -70,7 +70,7 @@ def lay_out(
     _lay_out_the_core(draft)
     for family in _FAMILIES:
         family.lay_out(draft)
-    sequence = [draft.phases.get(phase, Phase.OTHER) for phase in scenario.rules.sequence]
+    sequence = [draft.phases.get(phase, Phase.OTHER) for phase in draft.sequence]
     most_tickets = draft.tickets_in_fire_phase * sequence.count(Phase.FIRE) + draft.other_tickets
     draft.add(sequence=sequence, tickets=most_tickets, queue=most_tickets)
     arrays = {name: _array(name, rows) for name, rows in draft.parts.items()}

@@ -59,6 +59,7 @@ class Draft:
         self.steps: dict[str, list[Step]] = defaultdict(list)
         # Each with the fields that say whose it is, and the names that its dice go by.
         self.waiting_orders: list[tuple[Order, Fields, tuple[object, ...]]] = []
+        self.sequence: list[str] = [*scenario.rules.sequence]
         self.phases = {phase.name.lower(): phase for phase in Phase}
         # The most tickets that the families can drop in one fire phase, and at other times between two barriers.
         self.tickets_in_fire_phase = self.other_tickets = 0

@@ -48,8 +48,8 @@ def terms_of_victory(scenario: Scenario) -> str:
     for side, terms in victory.terms.items():
         if ways := [*_ways_to_win(wording, side, terms)]:
             sentences.append(f"It is also a win for {wording.side(side)} to {listed(ways, last='or')}.")
-    limit = wording.value("duration", wording.typed("duration") or scenario.duration)
-    ending = f"At the time limit, {limit}, or if contact is lost,"
+    parting = "contact is lost" if scenario.rules.map else "a side leaves"
+    ending = f"At the time limit, {wording.time_limit}, or if {parting},"
     if victory.at_time_limit != "points":
         return " ".join([*sentences, f"{ending} the battle is undecided."])
     draw = f"a lead of under {figure(victory.margin)}" if victory.margin else "a tie"

@@ -7,6 +7,7 @@ from sim.families.batteries.game_numbers import bands_of, life_of
 from sim.families.gunnery.keys import Gun
 from sim.families.sight.keys import ALMANAC
 from sim.report.briefing import place_and_time
+from sim.report.chances import chances_report
 from sim.report.digits import percent
 from sim.report.inputs import change_words
 from sim.report.key_rows import settings_of
@@ -27,10 +28,43 @@ from sim.words import capital, figure
 
 def describe_scenario(scenario: Scenario) -> Iterator[Piece]:
     """It gives names beside titles, since it is where a user looks up what to `--set`."""
-    weather, wording = scenario.weather, Wording(scenario)
+    wording = Wording(scenario)
     yield heading(", ".join(str(part) for part in (scenario.title or "Untitled", scenario.year) if part))
-    limit = wording.value("duration", wording.typed("duration") or scenario.duration)
-    yield Words(f"Time limit {limit}. Rules: {scenario.rules.title}; {scenario.rules.fire} fire.")
+    limit = wording.time_limit
+    rules = "its own attacks" if scenario.rules.attacks else f"{scenario.rules.title}; {scenario.rules.fire} fire"
+    yield Words(f"Time limit {limit}. Rules: {rules}.")
+    if not scenario.rules.map:
+        yield from _mapless_forces(wording)
+    else:
+        yield from _setting_and_forces(wording)
+    if scenario.rules.attacks:
+        yield from chances_report(wording)
+    if changes := {key: words for key, words in changes_in(scenario).items() if words != AS_FOUGHT}:
+        changed = ([capital(wording.path(key)), key, change_words(words, wording)] for key, words in changes.items())
+        yield table(["Input", "Key", "Change"], changed, text_columns=3)
+    if scenario.variants:
+        yield table(
+            ["Variant", "What if"], ([name, wording.variant(name)] for name in scenario.variants), text_columns=2
+        )
+
+
+def _mapless_forces(wording: Wording) -> Iterator[Piece]:
+    for name, side in wording.scenario.sides.items():
+        yield heading(f"{name}: {side.title}" if side.title else name)
+        rows = (
+            [
+                wording.unit((name, entry)),
+                entry + " (absent)" * (not unit.present),
+                unit.class_name,
+                str(1 if unit.count is None else unit.count),
+            ]
+            for entry, unit in side.units.items()
+        )
+        yield table(["Unit", "Name", "Class", "Number"], rows, text_columns=3)
+
+
+def _setting_and_forces(wording: Wording) -> Iterator[Piece]:
+    scenario, weather = wording.scenario, wording.scenario.weather
     if scenario.begins:
         yield Words(place_and_time(scenario))
     typed, is_almanac = wording.typed("weather.visibility"), weather.light == ALMANAC
@@ -67,13 +101,6 @@ def describe_scenario(scenario: Scenario) -> Iterator[Piece]:
                 ),
                 text_columns=7,
             )
-    if changes := {key: words for key, words in changes_in(scenario).items() if words != AS_FOUGHT}:
-        changed = ([capital(wording.path(key)), key, change_words(words, wording)] for key, words in changes.items())
-        yield table(["Input", "Key", "Change"], changed, text_columns=3)
-    if scenario.variants:
-        yield table(
-            ["Variant", "What if"], ([name, wording.variant(name)] for name in scenario.variants), text_columns=2
-        )
 
 
 def _flight_row(name: str, flight: Unit) -> list[str]:

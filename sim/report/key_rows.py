@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from sim.report.pieces import Keyed
+from sim.report.pieces import Cited, Keyed
 from sim.report.wording import Wording
 from sim.values.spreads import SHAPES
 from sim.words import capital
@@ -20,7 +20,8 @@ def settings_of(wording: Wording, model: BaseModel, prefix: str = "") -> Iterato
         meaning, typed = wording.meaning(key), wording.typed(key)
         if prefix.startswith("classes."):
             meaning = meaning._replace(owners=meaning.owners[:-1])
-        yield Keyed(capital(meaning.words), key), wording.value(key, value if typed is None else typed)
+        said = wording.value(key, value if typed is None else typed)
+        yield Keyed(capital(meaning.words), key), Cited(said) if key.startswith("rules.attacks.") else said
 
 
 def _leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:

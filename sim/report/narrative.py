@@ -10,6 +10,7 @@ from sim.report.forces import kinds_in
 from sim.report.legs import key_of
 from sim.report.measures import distance_measure, speed_measure
 from sim.report.terminal import clock
+from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.titles import Titles
 from sim.study.replays.replay import Replay
 from sim.words import counted, listed, spaced
@@ -24,7 +25,11 @@ def narrate(replay: Replay, brief: bool = False) -> Iterator[str]:
     yield f"{replay.scenario.title or 'Untitled'}: run {replay.run}, seed {replay.seed}"
     for time_s, events in groupby(replay.events, key=lambda event: event["time_s"]):
         for place, line in enumerate(teller.lines(list(events), brief)):
-            yield f"{'' if place else clock(time_s, replay.scenario.begins):>8}  {line}"
+            yield f"{'' if place else _moment(time_s, replay.scenario):>8}  {line}"
+
+
+def _moment(time_s: float, scenario: Scenario) -> str:
+    return clock(time_s, scenario.begins) if scenario.rules.map else f"round {round(time_s / 60 / scenario.rules.move)}"
 
 
 class Teller(Titles):
@@ -72,8 +77,11 @@ class Teller(Titles):
         return spaced(event["battery"])
 
     def is_melee(self, ticket: Entry) -> bool:
-        built = ticket["battery"] and self.class_of(key_of(ticket))
-        return bool(built and built.batteries[ticket["battery"]].melee)
+        built = self.class_of(key_of(ticket))
+        batteries = built.batteries.items() if built else ()
+        return any(
+            own.melee for name, own in batteries if name == ticket["battery"] or own.attack == ticket.get("attack", "")
+        )
 
     def distance(self, yards: float) -> str:
         return self.distances.words(yards)

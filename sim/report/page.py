@@ -158,7 +158,8 @@ def _battle_sections(sample: Sample, can_fight: bool) -> Iterator[Section]:
     if can_fight:
         typical = sample.typical()
         note = f"Run {typical.run} has the commonest outcome, and lies nearest to the mean of the losses and the fire."
-        yield Section("A typical battle", note, [inline(track_chart, typical)], player=player_markup(typical))
+        tracks = [inline(track_chart, typical)] if batch.scenario.rules.map else []
+        yield Section("A typical battle", note, tracks, player=player_markup(typical))
 
 
 def _course(sample: Sample, can_fight: bool) -> Iterator[Markup]:

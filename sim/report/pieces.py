@@ -38,7 +38,7 @@ class Sourced(str):
 
 
 class Cited(str):
-    """Where a figure was read. A page makes links of the addresses in it."""
+    """A source or a formula, as it was written. A page sets the names in it as code, and links its addresses."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,8 @@ _TRACK_COLUMNS = ("x_yd", "y_yd", "heading_deg", "speed_kn", "altitude_ft")
 def battle_data(replay: Replay) -> dict[str, Any]:
     packer, scenario = _Packer(replay), replay.scenario
     begins, rules, steps, teller = scenario.begins, scenario.rules, packer.steps, packer.teller
-    game = {"phases": [_PHASES.get(phase, phase) for phase in rules.sequence], "steps": steps.of_game}
+    phases = [_PHASES.get(own.phase, own.phase) + f" ({own.title})" * bool(own.title) for own in steps.phases]
+    game = {"phases": phases, "steps": steps.of_game}
     runs = defaultdict(list)
     for row in steps.notes("torpedoes"):
         runs[row["torpedo"]].append(row)

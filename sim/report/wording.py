@@ -1,5 +1,6 @@
 """The reader's words for every metric, key, variant and value of a scenario."""
 
+import math
 from functools import cached_property, partial
 from typing import Any
 
@@ -26,6 +27,20 @@ class Wording(Titles):
         """The scenario's title, with those of the variants that were applied to it."""
         variants = [self.variant(layer.variant) for layer in self.scenario._layers if layer.variant]
         return (self.scenario.title or "Untitled") + f" ({'; '.join(variants)})" * bool(variants)
+
+    @property
+    def time_limit(self) -> str:
+        if not self.scenario.rules.map:
+            return self.time(60 * self.scenario.duration)
+        return self.value("duration", self.typed("duration") or self.scenario.duration)
+
+    def time(self, seconds: float, place: int | None = None) -> str:
+        """A length of time, to this decimal place of a second. A game with no map counts rounds."""
+        if self.scenario.rules.map:
+            return digits.duration(seconds, place)
+        round_s = 60 * self.scenario.rules.move
+        rounds = digits.number(seconds / round_s, None if place is None else place + round(math.log10(round_s)))
+        return f"{rounds} round{'s' * (rounds != '1')}"
 
     def label(self, key: str) -> Keyed:
         """For an outcome, a metric or a sum of metrics."""
@@ -59,16 +74,14 @@ class Wording(Titles):
 
     def writer(self, measure: str, low: float = 0, high: float = 0) -> digits.Writer:
         """Writes means of a measure, to the digit that an interval from `low` to `high` puts in doubt."""
-        write = (
-            digits.percent if self.is_chance(measure) else digits.duration if self.is_time(measure) else digits.number
-        )
+        write = digits.percent if self.is_chance(measure) else self.time if self.is_time(measure) else digits.number
         return partial(write, place=digits.place_of(low, high))
 
     def in_one_battle(self, metric: str, value: float) -> str:
         """A metric's value in a single battle, or on record."""
         if self.is_chance(metric) and value in (0, 1):
             return "lost" if value else "not lost"
-        return digits.duration(value) if self.is_time(metric) else digits.number(value)
+        return self.time(value) if self.is_time(metric) else digits.number(value)
 
     def path(self, path: str) -> str:
         return self.meaning(path).words

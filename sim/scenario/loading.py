@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.scenario.cautions import giving as cautions
+from sim.scenario.checks.dice import check_attacks
 from sim.scenario.reading.files import Table, catalogue, composed, locate
 from sim.scenario.reading.inheritance import (
     KeptRuleset,
@@ -102,6 +103,7 @@ def load_ruleset(name: str | os.PathLike[str]) -> Ruleset:
     layers = file_layers("ruleset", locate("ruleset", name))
     with blaming(layers):
         ruleset = validated(Ruleset, flattened(layers))
+        check_attacks(ruleset, ())
     cautions.consider_ruleset(ruleset, layers)
     return ruleset
 

@@ -65,3 +65,22 @@ MAGNITUDE = 1e12
 POSITIONS = 1_000  # in a route or an outline
 NAUTICAL_MILES_FROM_PLACE = 1_000  # of a latitude and longitude
 ZONES = 1_000
+
+# A ruleset's own dice.
+ATTACKS = 20
+ROLLS = 12  # in an attack
+COUNTS = 3  # that a roll keeps besides its score
+VALUES = 100  # in one table; also the places in an order of casualties, and the dice of a ruleset's own
+FACES = 100  # of a die; also the rows or columns of a table
+POOL = 100  # dice
+EXPLOSIONS = 60  # in a row
+FORMULA_LETTERS = 300
+POINTS_OF_LIFE = 1_000
+PAIRS_OF_ENTRIES = 20_000
+TURNS_IN_MOVE = 180  # volleys and their barriers
+# These keep the working out of the chances to a few seconds.
+RESULTS = 20_000  # of a pool whose dice are put in order
+PAIRS_OF_RESULTS = 40_000  # in adding one die to a pool
+STATES = 50_000  # that one attack tells apart
+STEPS = 1_000_000  # in working out one attack in all its states
+OUTCOMES = 500_000  # in all

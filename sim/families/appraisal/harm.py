@@ -4,6 +4,7 @@ from sim.core.jit import aside, rule
 from sim.families.appraisal.records import Battle, Unit
 from sim.families.batteries.mounts import guns_bearing
 from sim.families.gunnery.expectation import expected_of_shells
+from sim.families.pools.lookups import expected_of_attack
 from sim.families.table_fire.rules import band_at
 from sim.families.tabletop.combat import expected_of_dice
 
@@ -13,6 +14,8 @@ def harm_per_gun(battle: Battle, unit: Unit, index: int, enemy: Unit, range_yd: 
     """Of the battery at `index`, which must reach. A mount that it disables counts as some of his life."""
     if len(battle.ordnance):
         return expected_of_shells(battle, unit.place, index, enemy.place, range_yd)
+    if len(battle.arms):
+        return expected_of_attack(battle, unit, index, enemy, range_yd)
     row = band_at(battle, index, range_yd * range_yd)
     chance, damage, upset = battle.bands[row].hit, battle.bands[row].damage, battle.bands[row].disable
     if len(battle.dice_bands):

@@ -23,8 +23,8 @@ def lay_out(draft: Draft) -> None:
 
 def _has_immune(draft: Draft) -> bool:
     """Whether some dice can do nothing to one ship, where they might hurt another."""
-    if not draft.parts.get("dice_bands"):
-        return False
+    if not draft.parts.get("dice_bands") or draft.scenario.rules.attacks:
+        return bool(draft.scenario.rules.attacks)
     classes = [built for _, ship, built in draft.each_ship() if ship.unit.present]
     bands = (band for built in classes for battery in built.batteries.values() for band in battery.bands)
     is_too_hard = any(built.armour_class or built.save is not None for built in classes)

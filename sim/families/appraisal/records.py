@@ -4,7 +4,7 @@ from sim.core.records import Record, Rows
 from sim.core.state import NOBODY
 from sim.families.command import records as command
 from sim.families.gunnery import records as gunnery
-from sim.families.tabletop import records as tabletop
+from sim.families.pools import records as pools
 from sim.families.torpedoes import records as torpedoes
 
 
@@ -27,5 +27,5 @@ class Unit(command.Unit):
     appraisal: Appraisal
 
 
-class Battle(gunnery.Battle, torpedoes.Battle, tabletop.Battle):
+class Battle(gunnery.Battle, torpedoes.Battle, pools.Battle):
     units: Rows[Unit]

@@ -54,6 +54,6 @@ def _weight_bearing(unit_class: UnitClass, bearings_deg: np.ndarray) -> np.ndarr
         for mount in battery.mounts:
             guns += mount.count * mount.guns * ((bearings_deg - mount.arc[0]) % 360 <= mount.width_deg)
         weights += guns * (
-            (battery.bands[0].damage if battery.bands or not battery.gun else hit_value(battery.gun.calibre)) or 1
+            (battery.bands[0].damage if battery.bands else hit_value(battery.gun.calibre) if battery.gun else 0) or 1
         )
     return weights

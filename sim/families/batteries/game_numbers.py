@@ -40,6 +40,7 @@ _HIT_VALUE = {
 _PRACTICE_HITS = {4_000: 0.58, 8_000: 0.189, 12_000: 0.09, 16_000: 0.042}
 _BAND_WIDTH_YD = 2_000
 _MOST_BANDS = 40
+_ANY_RANGE_YD = 1e9  # in a game with no map
 
 
 def life_of(unit_class: UnitClass) -> float:
@@ -61,6 +62,8 @@ def hit_value(calibre_in: float) -> float:
 
 def bands_of(battery: Battery, constants: ConstantValues) -> tuple[Band, ...]:
     """The stated bands, or ones derived from the gun."""
+    if battery.attack and not battery.bands:
+        return (Band(to=battery.gun.max_range if battery.gun else _ANY_RANGE_YD, values={}),)
     if battery.bands or battery.gun is None:
         return battery.bands
     return _derived_bands(
@@ -71,7 +74,8 @@ def bands_of(battery: Battery, constants: ConstantValues) -> tuple[Band, ...]:
 def reach_of(battery: Battery, rules: Ruleset) -> float:
     if battery.gun and rules.fire == "ballistic":
         return battery.gun.max_range
-    return edge_of(battery.gun.max_range if battery.gun and not battery.bands else battery.bands[-1].to, rules)
+    stated_yd = battery.bands[-1].to if battery.bands else battery.gun.max_range if battery.gun else _ANY_RANGE_YD
+    return edge_of(stated_yd, rules)
 
 
 def edge_of(to_yd: float, rules: Ruleset) -> float:

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, StrictBool, TypeAdapter, model_validator
 
 from sim.families.gunnery.keys import Gun
+from sim.families.pools.keys import Values
 from sim.families.table_fire.keys import Band
 from sim.values import limits
 from sim.values.errors import BadKeyError, shown
@@ -49,6 +50,8 @@ class Battery(Model):
     melee: Annotated[StrictBool, Said("use in close combat")] = False
     torpedo: Annotated[StrictBool, Said("use as torpedoes")] = False
     rounds_per_gun: Annotated[Whole, NotNegative, Said("rounds a gun")] | None = None
+    attack: Name | None = None
+    values: Values = Field(default_factory=dict)
 
     @property
     def gun_count(self) -> int:
@@ -56,7 +59,7 @@ class Battery(Model):
 
     @model_validator(mode="after")
     def _check_bands(self) -> Self:
-        if not self.bands and self.gun is None:
+        if not self.bands and self.gun is None and self.attack is None:
             raise BadKeyError((), "needs `bands`, or a `gun` to derive them from")
         for place, (nearer, farther) in enumerate(pairwise(self.bands), start=1):
             if farther.to <= nearer.to:

@@ -59,16 +59,23 @@ def expected_of_dice(battle: Battle, row: int, target: int) -> tuple[float, floa
 @aside
 def modified_chance(battle: Battle, firer: int, target: int, row: int, is_melee: bool) -> tuple[float, float]:
     """The chance of a hit, before any save, and the factor that modifiers put on it."""
+    added, times = modifiers_met(battle, firer, target, is_melee)
+    if not battle.dice_bands[row].is_rolled:
+        return min(battle.bands[row].hit * times, 1.0), 1.0
+    odds = _odds(battle, row, target, added)
+    return min(odds * times, 1.0), min(times, 1 / odds)
+
+
+@rule
+def modifiers_met(battle: Battle, firer: int, target: int, is_melee: bool) -> tuple[int, float]:
+    """What they add to the roll and, with her `accuracy`, the factor that they put on the chance."""
     added, times = 0, battle.units[firer].arms.accuracy
     for modifier in battle.modifiers:
         if modifier.is_for_melee == is_melee:
             count = _times_met(battle, modifier, firer, target)
             count = int(count == 0) if modifier.is_negated else count
             added, times = added + count * modifier.adds, times * modifier.times**count
-    if not battle.dice_bands[row].is_rolled:
-        return min(battle.bands[row].hit * times, 1.0), 1.0
-    odds = _odds(battle, row, target, added)
-    return min(odds * times, 1.0), min(times, 1 / odds)
+    return added, times
 
 
 @rule

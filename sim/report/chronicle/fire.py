@@ -1,7 +1,7 @@
 """Tickets, gathered into what one unit did to another, and put as a reader would have it."""
 
 from sim.core.events import Entry
-from sim.core.tickets import REMARKS
+from sim.core.tickets import REMARKS, weapon_of
 from sim.report.legs import UnitKey, key_of
 from sim.report.narrative import Teller
 from sim.words import counted
@@ -18,7 +18,8 @@ def volleys(tickets: list[Entry]) -> list[Entry]:
     gathered: dict[tuple[UnitKey, UnitKey, str], Entry] = {}
     for ticket in tickets:
         if not ticket["void"]:
-            key = key_of(ticket), target_of(ticket), ticket["weapon"]
+            # Each attack has dice of its own to tell of.
+            key = key_of(ticket), target_of(ticket), f"{ticket['weapon']} {ticket['ticket'] * ('attack' in ticket)}"
             if key not in gathered:
                 gathered[key] = ticket | {"rounds": 0, "hits": 0, "damage": 0.0, "struck": []}
             for figure in ("rounds", "hits", "damage"):
@@ -28,6 +29,8 @@ def volleys(tickets: list[Entry]) -> list[Entry]:
 
 
 def fire_in_words(volley: Entry, teller: Teller, is_firer_known: bool, is_harm_known: bool) -> str:
+    if "attack" in volley and is_firer_known:
+        return weapon_of(volley).words(volley, teller)
     deed = _deed(volley, teller, is_firer_known)
     if volley["weapon"] == "torpedo":
         text = f"a torpedo{f' from {teller.who(volley)}' * is_firer_known} {deed}"

@@ -9,6 +9,7 @@ from sim.core.events import Entry
 from sim.engine.log import Stamp
 from sim.report.legs import UnitKey, key_of
 from sim.report.terminal import clock
+from sim.scenario.dice.volleys import phases_played
 from sim.study.replays.replay import Replay
 
 SETTING_OUT, LONG_MOVE = -1, -2  # in place of a phase
@@ -25,6 +26,8 @@ class Steps:
 
     def __init__(self, replay: Replay) -> None:
         self._replay, self._rules = replay, replay.scenario.rules
+        self.phases = phases_played(replay.scenario)
+        self._sequence = [own.phase for own in self.phases]
         self.tick_s = self._rules.tick * 60
         self.of_game: list[Step] = []
         self._firsts = [0]  # the first step of each move, and one past the last
@@ -45,11 +48,11 @@ class Steps:
 
     def firing(self, step: int, is_melee: bool) -> int:
         """The step of a game at which a ticket was dropped, given that at which it was scored."""
-        for earlier in range(step - 1, max(step - len(self._rules.sequence), 0), -1):
+        for earlier in range(step - 1, max(step - len(self._sequence), 0), -1):
             place = self.of_game[earlier].phase
-            if place < 0 or self._rules.sequence[place] == "damage":
+            if place < 0 or self._sequence[place] == "damage":
                 break
-            if self._rules.sequence[place] == ("melee" if is_melee else "fire"):
+            if self._sequence[place] == ("melee" if is_melee else "fire"):
                 return earlier
         return step
 
@@ -68,7 +71,7 @@ class Steps:
             if end - start > rules.ticks_per_move:
                 self.of_game.append(Step(end, move, LONG_MOVE))
                 continue
-            for place, phase in enumerate(rules.sequence):
+            for place, phase in enumerate(self._sequence):
                 tick += rules.ticks_per_move // move_phases * (phase == "move")
                 self.of_game.append(Step(tick, move, place))
         self._firsts.append(len(self.of_game))

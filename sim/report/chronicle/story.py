@@ -156,7 +156,7 @@ class Story:
             units = [firer, target] if is_firer_known else [target]
             if weapon not in (*_STRIKING_WEAPONS, *_AT_AIRCRAFT, "tubes") and is_firer_known:
                 yield from self._opening_fire(volley)
-            if volley["hits"] or weapon in (*_STRIKING_WEAPONS, "tubes"):
+            if volley["hits"] or weapon in (*_STRIKING_WEAPONS, "tubes", "attack"):
                 text = fire_in_words(volley, self._teller, is_firer_known, self._is_privy_to(target))
                 yield Line(step, text, units, "strike" if self._is_strike(volley) else None)
 
@@ -164,7 +164,8 @@ class Story:
         firer, target, teller = key_of(volley), target_of(volley), self._teller
         follows_lull = self._moments.follows_lull(volley["step"], "fire", volley["side"])
         if follows_lull or firer not in self._has_fired:
-            deed = f"opens fire on {teller.whom(volley)} at {teller.distance(volley['range_yd'])}"
+            deed = f"opens fire on {teller.whom(volley)}"
+            deed += f" at {teller.distance(volley['range_yd'])}" * teller.scenario.rules.map
             deed = f"closes with {teller.whom(volley)}" if teller.is_melee(volley) else deed
             step, mark = volley.get("fired", volley["step"]), "fire" if follows_lull else None
             yield Line(step, teller.does(volley, deed), [firer, target], mark)

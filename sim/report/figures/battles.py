@@ -159,7 +159,7 @@ def _key_to_sides(wording: Wording, units: Iterable[Unit]) -> dict[str, Any]:
 def _mounting(ax: Axes, sample: Sample, units: list[Unit], lost_by: Callable[..., NDArray[Any]], battles: int) -> Axes:
     """A line and a band for each side that has any of the `units`."""
     scenario, last_s = sample.batch.scenario, max(sample.values("duration_s").max(), 1)
-    scale = scales.Scale(size=60) if scenario.begins else scales.time_scale(last_s)
+    scale = scales.Scale(size=60) if scenario.begins else scales.time_scale(Wording(scenario), last_s)
     times_s, handles, wording = np.linspace(0, last_s, MOMENTS), {}, Wording(scenario)
     for look, side in enumerate(in_colour_order(scenario.sides)):
         if any(unit[0] == side for unit in units):

@@ -50,10 +50,12 @@ class _Roomy(MaxNLocator):
 
 
 def scale_of(wording: Wording, measure: str, greatest: float) -> Scale:
-    return time_scale(greatest) if wording.is_time(measure) else Scale(wording.is_chance(measure))
+    return time_scale(wording, greatest) if wording.is_time(measure) else Scale(wording.is_chance(measure))
 
 
-def time_scale(longest_s: float) -> Scale:
+def time_scale(wording: Wording, longest_s: float) -> Scale:
+    if not (rules := wording.scenario.rules).map:
+        return Scale(unit="rounds", size=60 * rules.move)
     if longest_s > 5 * 3600:
         return Scale(unit="hours", size=3600)
     return Scale(unit="minutes", size=60) if longest_s >= 120 else Scale(unit="seconds")

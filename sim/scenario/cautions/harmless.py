@@ -32,7 +32,12 @@ def sides_out_of_reach(battle: Prospects) -> Iterator[str]:
     """Only where every track is known, or every ship is too slow to close the gap."""
     scenario, ships = battle.scenario, battle.ships
     figures = (figure for own in ships for figure in (*(own.unit.position or ()), own.unit.heading))
-    if battle.flights or battle.rules.momentum.law in ("steps", "dice") or "rout" in battle.rules.sequence:
+    if (
+        battle.flights
+        or not battle.rules.map
+        or battle.rules.momentum.law in ("steps", "dice")
+        or "rout" in battle.rules.sequence
+    ):
         return
     if any(isinstance(figure, Spread) for figure in figures):
         return
@@ -101,7 +106,7 @@ def _why_harmless(battle: Prospects, battery: Battery, target: UnitClass) -> Ite
         yield "a battery has no `mounts`"
     elif battery.rounds_per_gun == 0:
         yield "it has no ammunition (`rounds_per_gun` is 0)"
-    elif not battle.is_table or not battery.bands:
+    elif not battle.is_table or not battery.bands or battery.attack:
         yield None
     elif not battery.melee and "fire" not in battle.rules.sequence:
         yield "`rules.sequence` has no 'fire' phase"

@@ -48,7 +48,7 @@ def _check_table(name: str, built: UnitClass, rules: Ruleset) -> None:
     if built.kind == "airfield" or (built.kind == "aircraft" and built.life is None):
         problem = f"table fire has no flights or airfields, and {name!r} needs them; an aircraft needs a `life` here"
         raise BadKeyError(("rules", "fire"), problem)
-    if built.kind == "troops" and rules.momentum.law in ("rate", "signal"):
+    if built.kind == "troops" and rules.map and rules.momentum.law in ("rate", "signal"):
         raise BadKeyError(("rules", "momentum", "law"), f"{name!r} is troops, which move by 'free', 'steps' or 'dice'")
     for battery_name, battery in built.batteries.items():
         if battery.melee and "melee" not in rules.sequence:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sim.families.sight.keys import ALMANAC
+from sim.scenario.checks.dice import check_class_can_attack, check_dice
 from sim.scenario.checks.land import check_land
 from sim.scenario.checks.orders import check_enemy, check_orders, check_zone, names_ships, own_ships
 from sim.scenario.checks.pairing import check_pairing
@@ -12,6 +13,7 @@ from sim.scenario.metrics import NO_WINNER, measurable, outcome_names, terms_of
 from sim.scenario.reading.files import Table, catalogue
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.forces import Side, Unit
+from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import OUTCOME, Scenario
 from sim.values.errors import BadKeyError, KeyPath, unknown
 
@@ -28,7 +30,8 @@ def check_scenario(scenario: Scenario) -> None:
             if battery.gun:
                 _check_covers(battery.gun.model_dump(), ("classes", name, "batteries", battery_name, "gun"))
     for name in dict.fromkeys(unit.class_name for side in scenario.sides.values() for unit in side.units.values()):
-        check_class_is_whole(name, scenario.classes[name])
+        check_class_is_whole(name, scenario.classes[name], scenario.rules)
+        check_class_can_attack(name, scenario.classes[name], scenario.rules)
         check_pairing(name, scenario.classes[name], scenario.rules)
     for name, side in scenario.sides.items():
         _check_side(name, side, scenario)
@@ -38,6 +41,7 @@ def check_scenario(scenario: Scenario) -> None:
     _check_ticket_order(scenario)
     _check_terms(scenario)
     check_land(scenario)
+    check_dice(scenario)
     if scenario.history:
         _check_history(scenario)
     if scenario.sources:
@@ -47,8 +51,8 @@ def check_scenario(scenario: Scenario) -> None:
         _check_covers(table | {"classes": classes, "history": None, "rules": None}, ())
 
 
-def check_class_is_whole(name: str, unit_class: UnitClass) -> None:
-    if unit_class.kind != "airfield" and unit_class.max_speed is None and unit_class.max_pace is None:
+def check_class_is_whole(name: str, unit_class: UnitClass, rules: Ruleset) -> None:
+    if rules.map and unit_class.kind != "airfield" and unit_class.max_speed is None and unit_class.max_pace is None:
         raise BadKeyError(("classes", name, "max_speed"), "is missing; add it")
     if (
         unit_class.kind in ("ship", "troops")
@@ -61,7 +65,7 @@ def check_class_is_whole(name: str, unit_class: UnitClass) -> None:
 def check_starting_speed(unit: Unit, scenario: Scenario, within: KeyPath) -> None:
     rules = scenario.rules
     most = rules.speed_kn(scenario.classes[unit.class_name].max_speed, scenario.classes[unit.class_name].max_pace)
-    if (speed := rules.speed_kn(unit.speed, unit.pace)) > most:
+    if (speed := rules.speed_kn(unit.speed, unit.pace)) > most and rules.map:
         problem = f"{speed:g} kn is more than `classes.{unit.class_name}.max_speed`, {most:g} kn; lower it"
         raise BadKeyError((*within, "speed" if unit.pace is None else "pace"), problem)
 

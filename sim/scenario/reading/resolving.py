@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from sim.families.sight.keys import ALMANAC
+from sim.scenario.checks.dice import check_attacks
 from sim.scenario.checks.sizes import check_lengths
 from sim.scenario.checks.whole import check_class_is_whole, check_scenario
+from sim.scenario.dice.defaults import with_usual_parts
 from sim.scenario.reading.files import Table, bundled, catalogue
 from sim.scenario.reading.inheritance import resolved_classes, ruleset_layers, table_at, unknown_class
 from sim.scenario.reading.namesakes import explaining_namesakes
@@ -35,6 +37,7 @@ def from_layers(layers: Sequence[Layer]) -> Scenario:
     with blaming([*under, *layers]):
         overrides = {key: value for key, value in table_at(table, ("rules",)).items() if key != "base"}
         rules = validated(Ruleset, merged(flattened(under)["rules"], overrides), ("rules",))
+        check_attacks(rules, ("rules",))
     with blaming(layers):
         check_lengths(table)  # and again once classes have inherited
         own_classes = table_at(table, ("classes",))
@@ -42,7 +45,7 @@ def from_layers(layers: Sequence[Layer]) -> Scenario:
         classes = resolved_classes(own_classes, [*used, *own_classes])
         if "fire" not in overrides and not any(_has_particulars(classes[name]) for name in used):
             rules = rules.model_copy(update={"fire": "table"})
-        table |= {"rules": rules, "classes": classes}
+        table = with_usual_parts(table | {"rules": rules, "classes": classes}, rules)
         check_lengths(table)
         setting = validated(PlaceAndTime, {key: table[key] for key in PlaceAndTime.model_fields if key in table})
         frame = setting.frame(rules.move)
@@ -127,7 +130,7 @@ def _refuse_stray_classes(own: Table, used: list[str], scenario: Scenario) -> No
     """A part of a class that nothing uses or extends is most likely a misspelt amendment."""
     for name in sorted(own.keys() - {*used, *(table.get("base") for table in own.values())}):
         try:
-            check_class_is_whole(name, scenario.classes[name])
+            check_class_is_whole(name, scenario.classes[name], scenario.rules)
         except BadKeyError:
             problem = unknown_class(name, (catalogue()["classes"] | own).keys() - {name})
             raise BadKeyError(("classes", name), f"is not a whole class, and amends an {problem}") from None

@@ -48,6 +48,7 @@ _TYPE_ALIASES = {
 USUAL_STALL, USUAL_CRUISE = 0.3, 0.62
 _SHARED_KEYS = {"title", "kind", "points", "max_speed", "momentum", "type", "year", "radar", "sources"}
 _SHARED_KEYS |= {"life", "batteries", "max_pace", "tags", "armour_class", "save", "morale", "fuel", "afresh"}
+_SHARED_KEYS |= {"values", "states", "absorbs"}
 
 
 class _UnitClassBasics(Model):

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from sim.families.hulls import keys as hulls
     from sim.families.illumination import keys as illumination
     from sim.families.land import keys as land
+    from sim.families.mapless import keys as mapless
     from sim.families.movement import keys as movement
+    from sim.families.pools import keys as pools
     from sim.families.readiness import keys as readiness
     from sim.families.sight import keys as sight
     from sim.families.signals import keys as signals
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
 
     class ScenarioKeys(land.Scenario, sight.Scenario, signals.Scenario, victory.Scenario): ...
 
-    class RulesetKeys(movement.Ruleset, table_fire.Ruleset, tabletop.Ruleset): ...
+    class RulesetKeys(movement.Ruleset, table_fire.Ruleset, tabletop.Ruleset, pools.Ruleset, mapless.Ruleset): ...
 
     class UnitClassKeys(
         batteries.UnitClass,
@@ -47,17 +49,18 @@ if TYPE_CHECKING:
         gunnery.UnitClass,
         air.UnitClass,
         tabletop.UnitClass,
+        pools.UnitClass,
     ): ...
 
     class ConductKeys(
         batteries.Conduct, illumination.Conduct, readiness.Conduct, command.Conduct, gunnery.Conduct, air.Conduct
     ): ...
 
-    class SideKeys(sight.Side): ...
+    class SideKeys(sight.Side, pools.Side): ...
 
     class SquadronKeys(command.Squadron): ...
 
-    class UnitKeys(batteries.Unit, command.Unit, start.Unit, air.Unit, tabletop.Unit): ...
+    class UnitKeys(batteries.Unit, command.Unit, start.Unit, air.Unit, tabletop.Unit, pools.Unit): ...
 
     class OrderKeys(command.Order, air.Order, tabletop.Order, signals.Order): ...
 

@@ -10,6 +10,7 @@ from sim.scenario.schema.forces import Conduct, Order, Side, Squadron, Unit
 from sim.values.errors import BadKeyError, unknown
 from sim.values.spreads import nominal
 
+_PARADE_YD = 500.0
 _FOLLOWED_KEYS = ("heading", "speed", "pace", "arrives", "route", "screens")
 
 
@@ -63,6 +64,20 @@ def roster_of(side: Side, aircraft: Container[str] = ()) -> dict[str, Ship]:
             if roster.setdefault(name, ship) is not ship:
                 raise BadKeyError(("units", entry_name), f"makes a second unit called {name!r}; rename one")
     return roster
+
+
+def on_parade(side: Side, file: int) -> Side:
+    """For a game with no map, where a position serves only to draw her: each side in a file of its own."""
+    units, ahead = {}, 0
+    for name, unit in sorted(side.units.items()):
+        place = {
+            "position": (4 * _PARADE_YD * file, -_PARADE_YD * ahead),
+            "spacing": _PARADE_YD,
+            "heading": 0.0,
+            "speed": 0.0,
+        }
+        units[name], ahead = unit.model_copy(update=place), ahead + (unit.count or 1)
+    return side.model_copy(update={"units": units})
 
 
 def ships_named(roster: Mapping[str, Ship], name: str) -> list[str]:

@@ -12,7 +12,7 @@ from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.family_keys import ScenarioKeys
 from sim.scenario.schema.flights import flights_of
 from sim.scenario.schema.forces import Side, Unit
-from sim.scenario.schema.roster import Ship, roster_of
+from sim.scenario.schema.roster import Ship, on_parade, roster_of
 from sim.scenario.schema.ruleset import Ruleset
 from sim.values import limits
 from sim.values.clock import clock_at, moment
@@ -106,7 +106,11 @@ class Scenario(ScenarioKeys, PlaceAndTime, _ScenarioBasics):
     @cached_property
     def rosters(self) -> dict[str, dict[str, Ship]]:
         """Each side's single ships and airfields, present or not."""
-        return self._by_side(lambda name, side: roster_of(side, self._flown()))
+        return self._by_side(
+            lambda name, side: roster_of(
+                side if self.rules.map else on_parade(side, sorted(self.sides).index(name)), self._flown()
+            )
+        )
 
     @cached_property
     def flights(self) -> dict[str, dict[str, Unit]]:

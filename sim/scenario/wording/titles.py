@@ -94,7 +94,7 @@ class Titles:
     @cached_property
     def _units(self) -> dict[UnitKey, str]:
         titles = {key: title_from(title) if title == key[1] else title for key, title in self.scenario.titles.items()}
-        by_side = _told_apart(titles, {key: title_from(key[0]) for key in titles})
+        by_side = _told_apart(titles, {key: self.side(key[0]) for key in titles})
         shared = Counter(by_side.values())
         places = {key: str(place) for place, key in enumerate(titles, start=1)}
         return _told_apart({key: titles[key] if shared[own] > 1 else own for key, own in by_side.items()}, places)

@@ -5,6 +5,7 @@ A reason is given only where it is certain. tests/scenario/test_idle.py fights e
 
 from sim.scenario.cautions.idle.classes import why_class_idle
 from sim.scenario.cautions.idle.constants import why_constant_idle
+from sim.scenario.cautions.idle.dice import why_idle_by_attacks, why_idle_without_attacks
 from sim.scenario.cautions.idle.forces import why_side_idle
 from sim.scenario.cautions.idle.rules import why_rule_idle, why_rule_unused
 from sim.scenario.cautions.idle.setting import why_victory_idle, why_weather_idle
@@ -14,6 +15,10 @@ from sim.values.errors import KeyPath
 
 def why_idle(battle: Prospects, path: KeyPath) -> str | None:
     """Raises `LookupError` if the reason would turn on an entry that the scenario lacks."""
+    if battle.rules.attacks:  # The other reasons take fire to go by bands or by ballistics.
+        return why_idle_by_attacks(battle, path)
+    if reason := why_idle_without_attacks(path):
+        return reason
     match path:
         case ("rules", "constants", str(name)):
             return why_rule_idle(battle.rules, path[1:]) or why_constant_idle(battle, name)

@@ -1,0 +1,1 @@
+"""Games with no map, in which nobody moves and everyone is in reach."""
