@@ -1,6 +1,6 @@
 """Speed beside a named commit, and how cost grows with size. All are ratios within one run; use an idle machine.
 
-python experiments/benchmark.py [speed] [compiling] [scaling] [land] [--against COMMIT]
+python experiments/benchmark.py [speed] [compiling] [scaling] [land] [dice] [--against COMMIT]
 """
 
 import argparse
@@ -22,6 +22,7 @@ import sim
 ROOT = Path(__file__).parents[1]
 RELEASE = "133b82e"
 MIRROR = "experiments/workloads/mirror.toml"
+POOLED_HITS = "experiments/games/pooled-hits.toml"
 WORKLOADS = {MIRROR: 10_000, "run-to-the-south": 2_000, "midway": 60}  # and the runs in one measurement
 REPEATS = 9
 LEAST_SPEED, MOST_COMPILING = 0.95, 1.2
@@ -139,12 +140,29 @@ def measure_land(_: Path) -> bool:
     return cost <= 2
 
 
+def measure_dice(_: Path) -> bool:
+    """The pools never harm anyone, so that every battle has the same attacks."""
+
+    def seconds(runs: int, **changes: object) -> float:
+        return sim.run(ROOT / POOLED_HITS, runs, seed=1, workers=1, set=changes).seconds
+
+    def with_pools_of(dice: int) -> float:
+        return seconds(3_000, **{"rules.attacks.guns.rolls.hits.dice": dice, "rules.attacks.guns.damage": "hits - 100"})
+
+    seconds(1)  # to compile
+    rate = statistics.median(200_000 / seconds(200_000) for _ in range(REPEATS))
+    cost = median_ratio(partial(with_pools_of, 100), partial(with_pools_of, 1))
+    print(f"pooled-hits: {rate:,.0f} battles a second. A pool of 100 dice costs {cost:.2f} times one die (target 1.5).")
+    return cost <= 1.5
+
+
 if __name__ == "__main__":
     measures = {
         "speed": measure_speed,
         "compiling": measure_compiling,
         "scaling": measure_scaling,
         "land": measure_land,
+        "dice": measure_dice,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", help=", ".join(measures))

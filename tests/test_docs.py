@@ -36,6 +36,8 @@ def test_a_pages_examples_run(page, weathergage, tmp_path, monkeypatch):
     for text in study_files(page):
         (tmp_path / "study.toml").write_text(text, encoding="utf-8")
         assert weathergage("check", "study.toml").code == 0, text
+    if saved := re.search(r"Save the \w+ parts as `(.+?)`", page.read_text(encoding="utf-8")):
+        (tmp_path / saved[1]).write_text("\n".join(blocks(page, "toml")), encoding="utf-8")
     for arguments in commands(page):
         done = weathergage(*arguments, *FEW_RUNS.get(arguments[0], ()))
         assert done.code == 0, (arguments, done.err)

@@ -51,7 +51,8 @@ def test_the_salvo_model_follows_hughess_equations():
     assert [ships_left(1), ships_left(2)] == [[1, 1], [0, 1]]
     att, defender = 6, 4
     for rounds in (1, 2, 3):
-        att, defender = att - max(0, 1.9 * defender - att) / 2, defender - max(0, 2.3 * att - 3 * defender) / 2
+        losses = max(0, 1.9 * defender - att) / 2, max(0, 2.3 * att - 3 * defender) / 2
+        att, defender = max(att - losses[0], 0), max(defender - losses[1], 0)
         powers = {"classes.corvette.values.striking": 2.3, "classes.frigate.values.striking": 1.9}
         assert ships_left(rounds, **powers) == pytest.approx([att, defender])
 

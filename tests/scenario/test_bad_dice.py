@@ -24,7 +24,7 @@ FAULTS = [
     ("results-table", {f"{TABLE}.columns.3": "2:1"}, f"{TABLE}.columns.3: must exceed the 2:1"),
     ("results-table", {f"{TABLE}.columns.3": "lots"}, f"{TABLE}.columns.3: cannot read"),
     ("pooled-hits", {f"{ROLL}.die": "red"}, f"{ROLL}.die: cannot read 'red' as dice"),
-    ("cancelling", {f"{ROLL}.die": "atack"}, "Did you mean 'attack'"),
+    ("cancelling", {f"{ROLL}.die": "atack"}, "did you mean 'attack'"),
     ("cancelling", {f"{ROLL}.scores.hti": 1}, f"{ROLL}.scores.hti: 'hti' is no face of the die"),
     ("pooled-hits", {f"{ROLL}.scores.7": 1}, f"{ROLL}.scores.7: '7' is no face"),
     ("pooled-hits", {f"{ROLL}.scores": {"4-5": 1, "5+": 2}}, "overlaps '4-5'"),
@@ -35,7 +35,7 @@ FAULTS = [
     ("pooled-hits", {f"{ROLL}.dice": "hits"}, f"{ROLL}: needs its own result"),
     ("pooled-hits", {f"{ROLL}.rerolls": 1}, f"{ROLL}.rerolls: needs `reroll`"),
     ("pooled-hits", {f"{ROLL}.at_least": 4}, "cannot go with `at_least`"),
-    ("pooled-hits", {f"{ROLL}.at_most": "numbr"}, f"{ROLL}.at_most: unknown name 'numbr'. Did you mean 'number'"),
+    ("pooled-hits", {f"{ROLL}.at_most": "numbr"}, f"{ROLL}.at_most: unknown name 'numbr'; did you mean 'number'"),
     ("pooled-hits", {f"{ROLL}.at_most": "number +"}, f"{ROLL}.at_most: cannot read"),
     ("pooled-hits", {f"{ROLL}.at_most": "number ** 99"}, f"{ROLL}.at_most: cannot work out"),
     ("pooled-hits", {f"{ROLL}.at_most": "open('file')"}, "unknown function 'open'"),
@@ -46,7 +46,7 @@ FAULTS = [
     ("pooled-hits", {"classes.destroyer.values.life": 1}, "'life' has a meaning of its own"),
     ("pooled-hits", {"classes.destroyer.life": 5000}, "classes.destroyer.life: is past the limit"),
     ("pooled-hits", {"rules.casualties": ["destoyer"]}, "rules.casualties.0: unknown class, tag or unit"),
-    ("pooled-hits", {"rules.map": True}, "max_speed: is missing"),
+    ("pooled-hits", {"rules.map": True, "duration": 9}, "max_speed: is missing"),
     (
         "thresholds",
         {

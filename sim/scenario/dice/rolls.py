@@ -1,6 +1,7 @@
 """One roll of an attack: the pool that its formulas make, and the chances of what it gives."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -70,12 +71,9 @@ class Thrower(NamedTuple):
         try:
             return {**parse_dice(roll.die).chances()}  # type: ignore[dict-item]
         except ValueError as error:
-            own = (
-                f" {unknown('die', roll.die, self.own_dice)}"
-                if self.own_dice
-                else " A die of your own goes in `rules.dice`."
-            )
-            raise BadKeyError(("die",), f"{error}.{own}") from None
+            problem = f"{error}; a die of your own goes in `rules.dice`"
+            is_a_name = self.own_dice and not re.match(r"\d*[dD][\d%]", roll.die)
+            raise BadKeyError(("die",), unknown("die", roll.die, self.own_dice) if is_a_name else problem) from None
 
     def _pool(self, scope: Scope) -> Pool:
         roll, die = self.roll, self.die(scope)

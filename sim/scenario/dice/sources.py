@@ -97,7 +97,7 @@ class Sources:
 
     def _unknown(self, name: str) -> str:
         known = sorted({*value_names(self.scenario), *self.kinds, *OF_LIFE, *OF_THE_SHOT, "round"})
-        return f"{unknown('name', name, known)} A figure of your own goes in `values`."
+        return f"{unknown('name', name, known)}; a figure of your own goes in `values`"
 
 
 def value_names(scenario: Scenario) -> set[str]:
