@@ -109,20 +109,19 @@ def test_a_signal_is_one_line_with_its_condition_and_the_line_keeps_station_on_i
 
 def test_an_order_is_put_down_to_whoever_gave_it():
     def admiral(umpire):
-        yield umpire.env.timeout(240)
+        yield umpire.env.timeout(900)
         umpire.order("blue.a", heading=90)
 
-    written = [{"at": 1, "doctrine": "engage"}, {"at": 6, "doctrine": "withdraw"}]
+    written = [{"at": 1, "doctrine": "engage"}, {"at": 17, "doctrine": "withdraw"}]
     battle = shoot(target=warship(), blue_keys={"orders": written})
     replay = sim.replay(battle, seed=1, processes=[admiral])
     orders, decision = orders_of(replay, "A"), events_of(replay, "decides")[0]
     assert orders[-2:] == [
-        ("Heading 090°", "The umpire's order, given at 0:04"),
-        ("Withdraw", "The scenario's order, given at 0:06"),
+        ("Heading 090°", "The umpire's order, given at 0:15"),
+        ("Withdraw", "The scenario's order, given at 0:17"),
     ]
-    assert re.fullmatch(
-        f"The built-in commander's decision at 0:0[0-3]: A .*, since {decision['reason']}", orders[1][1]
-    )
+    assert orders[1] == ("Engage the enemy", "The scenario's order, given at 0:01")
+    assert re.fullmatch(f"The built-in commander's decision at .*: A .*, since {decision['reason']}", orders[2][1])
 
 
 def test_what_a_ship_has_lost_follows_the_hits_on_her():

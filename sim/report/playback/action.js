@@ -23,7 +23,7 @@ class ActionChart {
 
   /** Hits stay in sight for `glow` steps, and the camera goes the share `ease` of its way. */
   draw({ view, step, chosen, focus }, glow, ease) {
-    if (!this.chart.hasRoom()) return;
+    if (!this.chart.hasRoom) return;
     const [scene, shots] = [view.scene(step, chosen), Framing.shotsAround(view, step)];
     Object.assign(this, { view, step, scene });
     const { camera } = this;
@@ -125,7 +125,7 @@ class ActionChart {
 }
 
 function drawKey(canvas, battle) {
-  const [pen, { side, mark }, middle] = [freshPen(canvas), canvas.dataset, [13, 10]];
+  const [pen, { side, mark }, middle] = [freshPen(canvas, { width: 26, height: 20 }), canvas.dataset, [13, 10]];
   const own = battle.units.filter((unit) => unit.side === Number(side));
   if (mark === "shot") MARKS.shot(pen, [[[0, 10], [26, 10]]], INK);
   else if (mark === "target") MARKS.target(pen, middle, 0.6);

@@ -28,10 +28,15 @@ class Log {
     Object.assign(this, { lines, now, past });
     if (!isSame || now < this.first || now >= this.first + this.room) this.layOut(now);
     this.mark(Math.max(now, 0));
-    // Only the box is scrolled, and never the page that it is on. A line under the reader's hand stays put.
-    const item = this.list.children[Math.max(now, 0) - this.first];
-    const isInHand = current && this.list.contains(document.activeElement);
-    if (item && !isInHand) this.box.scrollTop = item.offsetTop - this.box.clientHeight / 2;
+    // A line under the reader's hand stays put.
+    cancelAnimationFrame(this.scrolling);
+    if (!(current && this.list.contains(document.activeElement))) this.scrolling = requestAnimationFrame(() => this.scroll());
+  }
+
+  /** Only the box, and never the page that it is on. */
+  scroll() {
+    const button = this.button(Math.max(this.now, 0));
+    if (button) this.box.scrollTop = button.offsetTop - this.box.clientHeight / 2;
   }
 
   layOut(around) {

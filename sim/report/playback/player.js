@@ -116,7 +116,7 @@ class Player {
     });
     const onTap = (...at) => this.act("choose", action.chart.pieceNear(...at)?.unit);
     watchGestures(parts.chart, action.camera, { onTap, onMove: show });
-    new ResizeObserver(() => this.frame || this.draw(1)).observe(parts.chart);
+    new ResizeObserver(() => this.fitChart()).observe(parts.chart);
     new ResizeObserver(() => this.showTimeline()).observe(parts.timeline);
     matchMedia("print").addEventListener("change", ({ matches }) => this.setForPrint(matches));
   }
@@ -125,6 +125,11 @@ class Player {
   setForPrint(isForPrint) {
     this.panels.log.setForPrint(isForPrint);
     this.showTimeline();
+    this.fitChart();
+  }
+
+  fitChart() {
+    this.action.chart.measure();
     this.draw(1);
   }
 
@@ -215,6 +220,8 @@ async function start(root) {
   for (const item of root.querySelectorAll("[data-key-to]")) item.prepend(momentIcon(item.dataset.keyTo));
   const player = new Player(root, parts, battle);
   player.listen();
-  player.show();
+  player.tell();
+  player.showTimeline();
+  player.fitChart();
   root.ariaBusy = false;
 }

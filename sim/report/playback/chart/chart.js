@@ -12,6 +12,7 @@ const meet = (one, two) => one.left < two.right && two.left < one.right && one.t
 
 class Chart {
   inView = [];
+  hasRoom = false; // A hidden chart has none, and must not be aimed or drawn.
   insetCorner = 0;
   nameWidths = new Map();
 
@@ -20,17 +21,17 @@ class Chart {
     Object.assign(this, { canvas, ground, distance, camera: new Camera(leastSpanYd) });
   }
 
-  /** Call it before aiming the camera. A hidden chart has no room, and must not be drawn. */
-  hasRoom() {
+  /** Call it when the canvas changes size. To ask at each drawing would make the browser lay out the page each time. */
+  measure() {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    if (width && height) Object.assign(this.camera, { width, height });
-    return Boolean(width && height);
+    this.hasRoom = Boolean(width && height);
+    if (this.hasRoom) Object.assign(this.camera, { width, height });
   }
 
   /** `underlay` may draw with the pen between the ground and the pieces. */
   draw(pieces, underlay) {
     const { camera } = this;
-    const [pen, view] = [freshPen(this.canvas), box(-12, -12, camera.width + 24, camera.height + 24)];
+    const [pen, view] = [freshPen(this.canvas, camera), box(-12, -12, camera.width + 24, camera.height + 24)];
     for (const piece of pieces) piece.at = camera.toScreen(piece);
     this.inView = pieces.filter(({ at }) => meet(box(...at, 0, 0), view));
     const gridNote = drawGround(pen, camera, this.ground);

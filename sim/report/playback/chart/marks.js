@@ -24,8 +24,8 @@ const DOT = new Path2D("M-2-2h4v4h-4z");
 const NORTH_ARROW = new Path2D("M0-13 6 10 0 5-6 10Z");
 
 /** Size a canvas for the screen's density, wipe it, and return its pen. */
-function freshPen(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
+function freshPen(canvas, room) {
+  const [width, height] = [room.width, room.height].map((size) => Math.round(size * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
   pen.reset();
