@@ -55,7 +55,7 @@ def test_a_sides_story_names_no_enemy_of_whom_it_has_not_heard_and_none_of_his_t
         for line in view["story"]:
             enemies = [number for number in line["units"] if battle["units"][number]["side"] != own]
             if line["units"] and line["units"][0] in enemies:
-                assert not re.search(r"ordered|since|as a target|can make|sights|torpedoes at", line["text"])
+                assert not re.search(r"ordered|since|as a target|can make|sights|torpedoes at|begins? a", line["text"])
             for number in () if " ordered: " in line["text"] else enemies:
                 news = [*view["sight"].get(number, []), *(row["step"] for row in view["reports"].get(number, []))]
                 assert min(news, default=math.inf) <= line["step"], line

@@ -49,7 +49,7 @@ class Orders:
     def __init__(self, unit: UnitKey, teller: Teller, steps: Steps) -> None:
         self._unit, self._teller, self._steps = unit, teller, steps
         ship = teller.scenario.rosters[unit[0]].get(unit[1])
-        self._squadron = teller.squadron(unit[0], ship.squadron) if ship and ship.squadron else ""
+        self._following = "The scenario stations her squadron there"
         self._course: tuple[Entry, str] | None = None  # the keys that give it, and their grounds
         self._speed: Entry = {}
         self._doctrine = "The standing doctrine that the scenario gives"
@@ -96,6 +96,8 @@ class Orders:
             self._doctrine, self._speed = grounds, {}
         if course := {key: order[key] for key in _COURSE_KEYS & order.keys()}:
             self._course = course, grounds
+        if "follows" in order:
+            self._following = grounds
         if "speed_kn" in order:
             self._speed = {"speed_kn": order["speed_kn"]}
         if "preferred_range_yd" in order:
@@ -124,9 +126,10 @@ class Orders:
         if duty == Duty.EVADING:
             return "Turn hard", self._evasion
         if duty == Duty.IN_LINE:
-            return f"Keep station on {leader}", f"{leader} leads {self._squadron}"
+            return f"Keep station on {leader}", f"{leader} leads {self._squadron_of(self._unit)}"
         if duty == Duty.ASTERN_OF_SQUADRON:
-            return f"Lead {self._squadron} astern of {leader or 'the next'}'s line", "The one is to follow the other"
+            ahead = self._squadron_of(note["leader"], f"{leader}'s line") if leader else "the next squadron"
+            return f"Lead {self._squadron_of(self._unit)}, astern of {ahead}", self._following
         if duty == Duty.SCREENING:
             return f"Screen {leader}", "She is an escort, and has not left her station to attack"
         if duty in (Duty.ROUTE, Duty.COURSE) and self._course:
@@ -136,6 +139,10 @@ class Orders:
         if duty == Duty.COURSE:
             return "Hold the ordered course", "It was signalled to the squadron"
         return self._engaging(note) if duty == Duty.ENGAGING else (_BY_DOCTRINE[duty], self._doctrine)
+
+    def _squadron_of(self, unit: UnitKey, if_untitled: str = "the line") -> str:
+        scenario, (side, name) = self._teller.scenario, unit
+        return scenario.sides[side].squadrons[scenario.rosters[side][name].squadron or ""].title or if_untitled
 
     def _engaging(self, note: Entry) -> tuple[str, str]:
         teller, decision = self._teller, self._decision

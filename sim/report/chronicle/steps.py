@@ -59,7 +59,9 @@ class Steps:
     def when(self, step: int) -> str:
         """As in "at 19:04" or "in move 3"."""
         if self.of_game:
-            return f"in move {self.of_game[step].move}" if step else "at the start"
+            now = self.of_game[step]
+            move = self.of_game[step - 1].move + 1 if now.phase == LONG_MOVE else now.move
+            return f"in move {move}" if step else "at the start"
         return f"at {clock(step * self.tick_s, self._replay.scenario.begins).rpartition(':')[0]}"
 
     def _list_phases(self, ends: list[int]) -> None:

@@ -15,12 +15,11 @@ from sim.report.narrative import Teller
 from sim.words import capital, counted, listed
 
 # What can be seen of an enemy. His orders, his thoughts and the state of his engines cannot.
-_OUTWARD = {"lost", "wrecked", "crippled", "attacks", "evades", "combs", "leaves_line", "aground", "anchors"}
+_OUTWARD = {"lost", "wrecked", "crippled", "evades", "combs", "leaves_line", "aground", "anchors"}
 _OUTWARD |= {"collides", "falls_back", "routs", "rallies", "spins", "recovers"}
 _OF_EVERY_EVENT = ("time_s", "clock", "step", "event", "side", "unit")
 _GREAT_SHARE = 0.75  # of the life of the largest in a company
 _STRIKING_WEAPONS = ("torpedo", "bombs", "air_torpedoes")
-_AT_AIRCRAFT = ("flak", "air_guns")
 
 
 class Line(NamedTuple):
@@ -45,8 +44,7 @@ class Story:
         """`obeyed` has the chronicle's notes of orders, which say who was bound by each, and why it was given."""
         for note in obeyed:
             self._obeyed[note["step"], note["side"], repr(note["details"])].append(note)
-        reports = self._knowledge.reports if self._knowledge else []
-        told = [*self._reports(reports)]
+        told = [*self._reports(self._knowledge), *self._raids(self._knowledge)] if self._knowledge else []
         for _, of_step in groupby(events, key=lambda event: event["step"]):
             for are_tickets, run in groupby(of_step, key=lambda event: event["event"] == "ticket"):
                 told += (self._fire if are_tickets else self._news)([*run])
@@ -58,17 +56,29 @@ class Story:
     def _is_privy_to(self, unit: UnitKey) -> bool:
         return not self._knowledge or unit[0] == self._knowledge.side
 
-    def _reports(self, reports: list[Entry]) -> Iterator[Line]:
+    def _reports(self, knowledge: Knowledge) -> Iterator[Line]:
         """The first news of each enemy, unless he was in sight by then."""
-        firsts = {key_of(report): report["step"] for report in reversed(reports)}
+        firsts = {key_of(report): report["step"] for report in reversed(knowledge.reports)}
         fresh = defaultdict(list)
         for unit, step in sorted(firsts.items(), key=lambda pair: (pair[1], -self._moments.weight(pair[0]))):
-            if self._knowledge and step < next(iter(self._knowledge.sight.get(unit, ())), step + 1):
+            if step < next(iter(knowledge.sight.get(unit, ())), step + 1):
                 fresh[step].append(unit)
         for step, units in fresh.items():
             names = listed([self._teller.titles[unit] for unit in units], 4)
             mark = "sighting" if self._moments.follows_lull(step, "report") else None
             yield Line(step, f"a report gives the position of {names}", units, mark)
+
+    def _raids(self, knowledge: Knowledge) -> Iterator[Line]:
+        """The log has no event for the finding of a flight."""
+        found = defaultdict(list)
+        for unit, turns in knowledge.sight.items():
+            for step in turns[::2] if self._teller.kinds[unit] == "flight" else ():
+                if self._moments.follows_lull(step, "found", unit):
+                    found[step].append(unit)
+        for step, units in sorted(found.items()):
+            names = listed([self._teller.titles[unit] for unit in units], 4)
+            mark = "sighting" if self._moments.follows_lull(step, "raid") else None
+            yield Line(step, f"enemy aircraft are detected: {names}", units, mark)
 
     def _news(self, events: list[Entry]) -> Iterator[Line]:
         alike: dict[Hashable, list[Entry]] = defaultdict(list)
@@ -109,10 +119,10 @@ class Story:
         return sorted(company, key=precedence)
 
     def _hears_of(self, event: Entry) -> bool:
-        if "unit" not in event or self._is_privy_to(key_of(event)):
-            return True
-        concerned = [key_of(event), *([target_of(event)] if "target" in event else [])]
-        return event["event"] in _OUTWARD and all(self._witnesses(unit, event["step"]) for unit in concerned)
+        if "unit" not in event:
+            return not (self._knowledge and event["event"] == "note")
+        is_seen = event["event"] in _OUTWARD and self._witnesses(key_of(event), event["step"])
+        return is_seen or self._is_privy_to(key_of(event))
 
     def _sentence(self, event: Entry) -> str:
         teller = self._teller
@@ -154,7 +164,7 @@ class Story:
             if not (self._is_privy_to(firer) if weapon == "tubes" else self._witnesses(target, step)):
                 continue
             units = [firer, target] if is_firer_known else [target]
-            if weapon not in (*_STRIKING_WEAPONS, *_AT_AIRCRAFT, "tubes") and is_firer_known:
+            if weapon == "guns" and is_firer_known:
                 yield from self._opening_fire(volley)
             if volley["hits"] or weapon in (*_STRIKING_WEAPONS, "tubes", "attack"):
                 text = fire_in_words(volley, self._teller, is_firer_known, self._is_privy_to(target))
@@ -174,8 +184,11 @@ class Story:
     def _is_strike(self, volley: Entry) -> bool:
         if volley["weapon"] == "tubes":
             return self._moments.follows_lull(volley["step"], "tubes", volley["side"])
-        is_telling = volley["weapon"] in _STRIKING_WEAPONS and volley["hits"] > 0
-        return is_telling and self._moments.follows_lull(volley["step"], volley["weapon"], target_of(volley))
+        # A side that is attacked from the air has had no word of it before, so a miss is a moment too.
+        is_sudden = volley["weapon"] != "torpedo" and not self._is_privy_to(key_of(volley))
+        is_telling = volley["weapon"] in _STRIKING_WEAPONS and (volley["hits"] > 0 or is_sudden)
+        what = volley["weapon"], target_of(volley), volley["hits"] > 0
+        return is_telling and self._moments.follows_lull(volley["step"], *what)
 
 
 def _likeness(event: Entry) -> str | None:

@@ -1,7 +1,7 @@
 // The battle as it truly stood at any moment. Time is in steps, and may fall between two.
 
 const [SETTING_OUT, LONG_MOVE] = [-1, -2]; // in place of a game's phase
-const ROUND_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720];
+const ROUND_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, 1440];
 
 async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
@@ -103,12 +103,12 @@ class Battle {
   /** In short, as in "19:04" or "Move 3". */
   stamp(step) {
     if (!this.game) return this.clock(this.seconds(step), false);
-    return step ? `Move ${this.play(step).move}` : "Start";
+    return step ? `Move ${this.play(step).firstMove}` : "Start";
   }
 
   when(step) {
     if (!this.game) return `at ${this.stamp(step)}`;
-    return step ? `in move ${this.play(step).move}` : "at the start";
+    return step ? `in move ${this.play(step).firstMove}` : "at the start";
   }
 
   /** In full, as in "19:04:30" or "Move 3: fire". */
@@ -124,10 +124,11 @@ class Battle {
     const labelled = (steps) => steps.map((step) => ({ step, label: this.stamp(step) }));
     if (this.game) {
       const starts = this.endsOfMoves.slice(0, -1).map((step) => step + 1);
-      return labelled(starts.filter((_, place) => place % Math.ceil(starts.length / most) === 0));
+      const every = roundFigure(Math.max((2 * starts.length) / most, 1));
+      return labelled(starts.filter((_, place) => (place + 1) % every === 0));
     }
     const [fromS, spanS] = [this.clock_s ?? 0, this.seconds(this.last_step)];
-    const everyS = 60 * (ROUND_MINUTES.find((minutes) => spanS / (60 * minutes) <= most) ?? Math.ceil(spanS / most / 86400) * 1440);
+    const everyS = 60 * (ROUND_MINUTES.find((minutes) => spanS / (60 * minutes) <= most) ?? ROUND_MINUTES.at(-1));
     const times = spanning(fromS / everyS, (fromS + spanS) / everyS).map((count) => count * everyS - fromS);
     return labelled(times.filter((time) => time >= 0 && time <= spanS).map((time) => Math.ceil(time / this.tick_s)));
   }

@@ -58,10 +58,10 @@ function ordersOf(unit, view, step) {
   const ends = target && [view.placeOf(unit, step), view.placeOf(target, step)];
   const range = ends?.every(Boolean) ? ` at ${distanceInWords(apart(...ends), view.battle.distance)}` : "";
   const how = ends?.[1]?.look === "reported" ? ", by the last news" : target === now.target && now.pick && `, ${now.pick}`;
-  const reason = led ? `${now.reason}, with the order: ${led.order}. ${led.reason}` : now.reason;
   return {
     Order: now.order,
-    Why: reason,
+    Why: now.reason,
+    Leader: led && `${led.order}. ${led.reason}`,
     "Last told": (led || now).last_order,
     Target: target ? `${target.title}${range}${how || ""}` : "None",
   };
@@ -89,9 +89,10 @@ function factsOf(unit, view, step) {
 
 /** Of an enemy, a side knows only what can be seen. */
 function newsOf(unit, view, step) {
-  if (view.sees(unit, step)) return { Status: "In sight", ...motionOf(unit, view, step) };
-  const news = view.lastNews(unit, step);
-  return { Status: news ? `Out of sight; last ${news.how} at ${view.battle.clock(news.seconds, false)}` : "Unknown" };
+  const Unknown = "Orders and damage, since this is an enemy";
+  if (view.sees(unit, step)) return { Status: "In sight", Unknown, ...motionOf(unit, view, step) };
+  const { how, seconds } = view.lastNews(unit, step);
+  return { Status: `Out of sight; last ${how} at ${view.battle.clock(seconds, false)}`, Unknown };
 }
 
 function showFacts(list, unit, view, step) {

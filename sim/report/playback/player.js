@@ -25,7 +25,7 @@ class Player {
     this.action = new ActionChart(parts.chart, battle);
     this.panels = new Panels(parts, battle, (line) => this.act("goToLine", line));
     this.timeline = new Timeline(parts.timeline, battle.last_step, battle.sides.length, (most) => battle.roundTimes(most));
-    this.wanted = battle.units.find((unit) => unit.status(0) === "in action") ?? battle.units[0];
+    this.wanted = this.firstOwn;
     this.actions = { ...this.timeActions(), ...this.choiceActions(), ...this.cameraActions() };
   }
 
@@ -55,7 +55,7 @@ class Player {
     const next = (select) => (select.selectedIndex = (select.selectedIndex + 1) % select.length);
     const choose = (unit) => (this.wanted = unit ?? this.wanted);
     const changeView = () => {
-      this.line = undefined;
+      Object.assign(this, { line: undefined, wanted: this.view.isPrivyTo(this.wanted) ? this.wanted : this.firstOwn });
       this.showTimeline();
     };
     return {
@@ -90,10 +90,12 @@ class Player {
 
   /** A side cannot choose an enemy of whom it has not heard. */
   get chosen() {
-    const { view, wanted, battle: { units } } = this;
-    const own = () => units.filter((unit) => view.isPrivyTo(unit));
-    if (view.hasHeardOf(wanted, this.step)) return wanted;
-    return own().find((unit) => unit.status(0) === "in action") ?? own()[0];
+    return this.view.hasHeardOf(this.wanted, this.step) ? this.wanted : this.firstOwn;
+  }
+
+  get firstOwn() {
+    const own = this.battle.units.filter((unit) => this.view.isPrivyTo(unit));
+    return own.find((unit) => unit.status(0) === "in action") ?? own[0];
   }
 
   /** A game's speeds are in phases a second, and others in multiples of real time. */

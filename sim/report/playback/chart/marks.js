@@ -1,7 +1,7 @@
 // The marks of the chart and its key, drawn in pixels.
 
 const [INK, FAINT] = ["#1c2733", "#55626f"];
-// Okabe and Ito's colours. Every other side is also drawn hollow, so that colour is never the only sign.
+// Okabe and Ito's colours. So that they are never the only sign, every other side is hollow, and a third is numbered.
 const SIDE_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 const colourOf = (side) => SIDE_COLOURS[side % SIDE_COLOURS.length];
 
@@ -69,6 +69,7 @@ const MARKS = {
   unit(pen, at, { kind, side, size = 1 }, heading) {
     const [fill, stroke, width] = side % 2 ? ["#fff", colourOf(side), 1.5] : [colourOf(side), "#fff", 0.8];
     stamp(pen, OUTLINES[kind], at, { stroke, fill, heading, width, size: side % 2 ? size : 1.2 * size });
+    if (side > 1) write(pen, String(side + 1), at[0] + 4, at[1]);
   },
   wreck: (pen, at, colour = INK) => stamp(pen, CROSS, at, { stroke: colour, width: 2.5 }),
   reported: (pen, at, colour = INK, size = 1) => stamp(pen, QUERY, at, { stroke: colour, width: 1.2, size }),
