@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import CDPSession, sync_playwright
 
 import sim
 
@@ -26,6 +26,13 @@ PLAY = """(seconds) => new Promise((done) => {
   requestAnimationFrame(note);
 })"""
 
+
+def processor_s(session: CDPSession) -> float:
+    """Of the page's whole process, painting included. Unlike a frame's time, a busy machine adds little to it."""
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
@@ -35,10 +42,14 @@ if __name__ == "__main__":
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.goto(path.as_uri())
             page.wait_for_selector("[aria-busy=false]")
-            frames_ms = page.evaluate(PLAY, SECONDS)
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable")
+            before_s, frames_ms = processor_s(session), page.evaluate(PLAY, SECONDS)
+            work_ms = 1000 * (processor_s(session) - before_s) / len(frames_ms)
             page.close()
             shares = statistics.quantiles(frames_ms, n=100)
             print(
                 f"{name}: {path.stat().st_size / 1e6:.1f} MB; {1000 / statistics.mean(frames_ms):.0f} frames a second; "
-                f"a frame takes {shares[49]:.0f} ms, 1 in 20 over {shares[94]:.0f}, and 1 in 100 over {shares[98]:.0f}."
+                f"a frame takes {shares[49]:.0f} ms, 1 in 20 over {shares[94]:.0f}, and 1 in 100 over {shares[98]:.0f}; "
+                f"{work_ms:.1f} ms of processor time a frame."
             )

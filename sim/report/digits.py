@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import astuple
+from datetime import datetime
 from functools import partial
 
 from sim.study.statistics.estimates import wilson
+from sim.values.clock import time_of_day
 from sim.words import figure
 
 Writer = Callable[[float], str]
@@ -45,7 +47,7 @@ def duration(seconds: float, place: int | None = None) -> str:
     minutes, rest = divmod(round(abs(seconds)) if shows_seconds else 60 * round(abs(seconds) / 60), 60)
     parts = zip((*divmod(minutes, 60), rest), ("h", "min", "s"), strict=True)
     text = " ".join(f"{count:,} {unit}" for count, unit in parts if count)
-    return f"{'-' * (seconds < 0)}{text}" if text else "0 min"
+    return f"{'-' if seconds < 0 else ''}{text}" if text else "0 min"
 
 
 def span(low: float, high: float, write: Writer) -> str:
@@ -61,3 +63,11 @@ def share_of(share: float, runs: int) -> str:
     """A share of so many battles, for which no interval is at hand."""
     _, low, high = astuple(wilson(share * runs, runs))
     return percent(share, place_of(low, high))
+
+
+def clock(time_s: float, begins: datetime | None = None) -> str:
+    """The time of day if the battle has a start, and otherwise the time since it began."""
+    if begins:
+        return time_of_day(begins, time_s)
+    minutes, seconds = divmod(round(time_s), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

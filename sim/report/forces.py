@@ -1,6 +1,6 @@
 """What the sides are made of, so that a report never calls a regiment a ship or counts losses that cannot happen."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from sim.scenario.schema.scenario import Scenario
 
@@ -28,3 +28,12 @@ def loss_metrics(scenario: Scenario) -> Iterator[str]:
     for side in scenario.sides:
         own = {kind for unit, kind in kinds.items() if unit[0] == side}
         yield from (f"{side}.{metric}" for metric, counted in _LOSSES.items() if own & counted)
+
+
+def in_colour_order(sides: Collection[str]) -> list[str]:
+    """The palette opens with blue and red, and a side that is named for either gets it."""
+    named = [side for side in sides if side.casefold() in ("blue", "red")]
+    order = [side for side in sides if side not in named]
+    for side in sorted(named, key=str.casefold):
+        order.insert(side.casefold() == "red", side)
+    return order

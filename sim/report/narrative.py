@@ -6,10 +6,10 @@ from itertools import groupby
 
 from sim.core.events import Entry, Event
 from sim.core.tickets import weapon_of
+from sim.report.digits import clock
 from sim.report.forces import kinds_in
 from sim.report.legs import key_of
 from sim.report.measures import distance_measure, speed_measure
-from sim.report.terminal import clock
 from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.titles import Titles
 from sim.study.replays.replay import Replay

@@ -11,9 +11,9 @@ from sim.report.chronicle.moments import Moments
 from sim.report.chronicle.orders import Orders
 from sim.report.chronicle.steps import Steps, by_unit, changes
 from sim.report.chronicle.story import Line, Story
+from sim.report.forces import in_colour_order
 from sim.report.legs import UnitKey, key_of, legs_of
 from sim.report.narrative import Teller
-from sim.report.terminal import in_colour_order
 from sim.study.replays.replay import Replay
 
 _STATUS_AFTER = {

@@ -86,6 +86,9 @@ def as_typed(value: Any, path: str, meanings: Meanings) -> str:
         case int() | float():
             is_year = path.rstrip('"').endswith("year")
             return str(value) if is_year else Unit(meaning.unit).write(value)
+        case date() | str() if path.strip('"') == "start":
+            begins = moment(value)
+            return f"{begins:%H:%M} on {begins.day} {begins:%B %Y} ({begins.tzname()})"
         case date() | time():
             return value.isoformat().replace("T", " ")
         case Mapping():

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import sim
+from sim.report.digits import clock
 from sim.report.player import player_markup
-from sim.report.terminal import clock
 from sim.words import figure
 from tests.coasts import block
 from tests.report.legibility import DESKTOP, PHONE, illegible, keys_of
@@ -243,6 +243,25 @@ def test_a_tap_chooses_a_unit_where_a_drag_has_left_it(watch, slugging_match):
     page.touchscreen.tap(left, top + 80)
     assert part(page, "unit").locator(":checked").text_content() == "B"
     assert (fact(page, "Speed"), fact(page, "Heading")) == ("10 kn", "000°")
+
+
+def test_a_finger_on_the_chart_scrolls_the_page_until_it_is_tapped_and_then_pans(watch, coronel):
+    page = watch(coronel, **TOUCH)
+    touch, before = page.context.new_cdp_session(page), picture(page)
+
+    def swipe_up():
+        chart = part(page, "chart").bounding_box()
+        foot = chart["y"] + chart["height"] - 20
+        for kind, up in [("touchStart", 0), *(("touchMove", up) for up in range(20, 120, 20)), ("touchCancel", None)]:
+            points = [] if up is None else [{"x": 100, "y": foot - up}]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            page.evaluate(TWO_FRAMES)
+        return page.evaluate("scrollY"), picture(page) != before
+
+    scrolled, has_panned = swipe_up()
+    assert (scrolled > 0, has_panned) == (True, False)
+    part(page, "chart").tap(position={"x": 50, "y": 150})
+    assert swipe_up() == (scrolled, True)
 
 
 def test_the_camera_frames_the_fighting_and_not_a_fleet_far_off(watch):

@@ -26,7 +26,7 @@ _BY_DOCTRINE = {
     Duty.WITHDRAWING: "Withdraw",
     Duty.RALLYING: "Ride to steady the troops",
     Duty.HUNTING: "Hunt for an enemy who has gone from sight",
-    Duty.SEEKING: "Seek battle; no enemy is in sight",
+    Duty.SEEKING: "Seek battle, having no enemy in sight",
 }
 _EVASIONS = {"combs": "A torpedo's track has been seen", "evades": "She is under air attack"}
 _MISSIONS = {

@@ -178,7 +178,9 @@ class Story:
             deed += f" at {teller.distance(volley['range_yd'])}" * teller.scenario.rules.map
             deed = f"closes with {teller.whom(volley)}" if teller.is_melee(volley) else deed
             mark = "fire" if follows_lull else None
-            yield Line(volley["fired" if "fired" in volley else "step"], teller.does(volley, deed), [firer, target], mark)
+            yield Line(
+                volley["fired" if "fired" in volley else "step"], teller.does(volley, deed), [firer, target], mark
+            )
         self._has_fired.add(firer)
 
     def _is_strike(self, volley: Entry) -> bool:

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from sim.report import digits
 from sim.report.figures import frame, scales, style
 from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
-from sim.report.forces import kinds_in, noun_for
-from sim.report.terminal import in_colour_order
+from sim.report.forces import in_colour_order, kinds_in, noun_for
 from sim.report.wording import Wording
 from sim.study.questions.run import Batch
 from sim.study.replays.sample import Battles, Sample, Unit, batch_in, sample_of

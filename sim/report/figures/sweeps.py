@@ -17,8 +17,8 @@ from sim.report.figures.factors import mark_fair, rule_factor, write_above
 from sim.report.figures.fair_line import draw_fair_line
 from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out
 from sim.report.figures.lettering import LINE_PT, TYPE_PT, fitted, height_pt, width_pt
+from sim.report.forces import in_colour_order
 from sim.report.sweeps import measure_at
-from sim.report.terminal import in_colour_order
 from sim.report.varied import varied_in
 from sim.report.wording import Wording
 from sim.study.questions.sweep import Sweep, SweepPoint

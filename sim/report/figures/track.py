@@ -26,8 +26,8 @@ from sim.report.figures.formations import (
     track_of,
 )
 from sim.report.figures.lettering import width_pt
+from sim.report.forces import in_colour_order
 from sim.report.legs import UnitKey, key_of, legs_of
-from sim.report.terminal import in_colour_order
 from sim.report.wording import Wording
 from sim.scenario.schema.ruleset import YARDS_IN_NAUTICAL_MILE
 from sim.study.replays.replay import Replay
