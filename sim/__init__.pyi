@@ -1,4 +1,5 @@
 from . import figures as figures
+from . import plugin as plugin
 from .engine.umpire import Umpire as Umpire
 from .scenario.loading import load as load
 from .scenario.schema.scenario import Scenario as Scenario

@@ -48,6 +48,7 @@ def replay(
     variants: options.Variants = None,
     rules: options.Rules = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     events: Annotated[Path | None, typer.Option(metavar="F.jsonl", help="Write every event to this file.")] = None,
     track: Annotated[Path | None, typer.Option(metavar="F.csv", help="Write each unit's track to this file.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="F.html", help="Write a page that plays the battle.")] = None,
@@ -66,11 +67,11 @@ def replay(
         if given(seed=seed, rules=rules) or variants or settings:
             raise InputError(f"{scenario}: has its own seed and inputs; leave out --seed, --variant, --rules and --set")
         check_outputs(outputs, folders.files_in(Path(scenario)))
-        result = folders.stored_replay(Path(scenario), point, run, **choice)
+        result = folders.stored_replay(Path(scenario), point, run, plugins, **choice)
     else:
         for flag in choice | given(point=point):
             raise InputError(f"--{flag}: chooses among stored runs; name a folder that --out wrote, not a scenario")
-        loaded = options.loaded(scenario, variants, rules, settings)
+        loaded = options.loaded(scenario, variants, rules, settings, plugins)
         check_outputs(outputs, files_read(loaded))
         result = fights.replay(loaded, run or 0, seed=seed)
     if events:
@@ -94,6 +95,7 @@ def validate(
     variants: options.Variants = None,
     rules: options.Rules = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     workers: options.Workers = None,
     engine: options.Engine = "compiled",
     out: options.Out = None,
@@ -109,7 +111,7 @@ def validate(
     changes: dict[str, Any] = {"variant": variants or (), "rules": rules, "set": options.changes(settings)}
     if html:
         reports.check_page(html, scenarios or (), out)
-    resources = given(workers=workers, engine=engine, out=out, cluster=cluster)
+    resources = given(workers=workers, engine=engine, out=out, cluster=cluster, plugins=plugins)
     result = question.validate(scenarios or (), runs, seed=seed, progress=True, **resources, **changes)
     try:
         show_answer(result, validation_report, as_json)

@@ -20,6 +20,7 @@ Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that --out
 def merge(
     folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="The folder of each slice.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the whole study.")],
+    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Join the slices that --shard wrote, and give the whole study's results."""
@@ -29,7 +30,7 @@ def merge(
     from sim.study.questions.run import Batch
     from sim.study.store import merging
 
-    result = merging.merge(folders, out, progress=True)
+    result = merging.merge(folders, out, progress=True, plugins=plugins)
     show_answer(result, batch_report if isinstance(result, Batch) else sweep_report, as_json)
 
 
@@ -37,13 +38,14 @@ def export(
     folder: Folder,
     csv: Annotated[Path, typer.Option(metavar="F.csv", help="The file to write.")],
     by_point: Annotated[bool, typer.Option("--by-point", help="Write a row a point, and not a row a run.")] = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Write stored results as CSV, for a spreadsheet."""
     from sim.cli.output import check_outputs, say_written
     from sim.study.store.manifest import FINDINGS
     from sim.study.store.results import Results
 
-    results = Results(folder)
+    results = Results(folder, plugins)
     check_outputs({"--csv": csv}, files_in(results.folder))
     results.write_csv(csv, by_point=by_point)
     unfinished = (
@@ -62,6 +64,7 @@ def reproduce(
         bool, typer.Option("--afresh", help="Run it under this release's rules and catalogue, and give its findings.")
     ] = False,
     out: options.Out = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Fight a stored study again from its manifest alone, and say whether it finds the same."""
     from sim.cli.output import show
@@ -69,7 +72,7 @@ def reproduce(
     from sim.study.store.manifest import check_rules_version, differences, portable
     from sim.study.store.results import Results
 
-    results = Results(folder)
+    results = Results(folder, plugins)
     if afresh:
         show(report_on(results.reproduce(afresh=True, workers=workers, cluster=cluster, out=out, progress=True)))
         return
@@ -101,12 +104,15 @@ def files_in(folder: Path) -> list[Path]:
     return [*folder.glob("*.json"), *folder.glob("runs/*.parquet")]
 
 
-def stored_replay(folder: Path, point: int | None, run: int | None, pick: str | None = None, **choice: str) -> "Replay":
+def stored_replay(
+    folder: Path, point: int | None, run: int | None, plugins: list[str] | None, pick: str | None = None, **choice: str
+) -> "Replay":
     from sim.study.store import results as stored
     from sim.study.store.manifest import check_rules_version
 
-    results = stored.open(folder)
+    results = stored.open(folder, plugins=plugins)
     check_rules_version(results.folder, results.manifest)
+    results._check_plugins()
     if pick or choice:
         if run is not None:
             raise InputError("--run: names the run itself; leave it out, or leave out --pick, --where and --measure")

@@ -35,6 +35,7 @@ def show_(
     variants: options.Variants = None,
     rules: options.Rules = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     as_json: options.Json = False,
     csv: Annotated[
         Path | None, typer.Option(metavar="F.csv", help="Write a class, or with `catalogue` all of them, as a sheet.")
@@ -47,12 +48,13 @@ def show_(
     from sim.report import descriptions
     from sim.scenario.listings import kind_of
     from sim.scenario.loading import load_class, load_ruleset
+    from sim.scenario.plugins.running import plugins_at
     from sim.scenario.reading.files import folded
     from sim.scenario.sheets.exporting import write_classes
 
     if csv:
-        if variants or rules or settings or as_json:
-            raise InputError("--csv: takes no --variant, --rules, --set or --json; leave them out")
+        if variants or rules or settings or plugins or as_json:
+            raise InputError("--csv: takes no --variant, --rules, --set, --plugin or --json; leave them out")
         check_outputs({"--csv": csv}, [])
         write_classes(name, csv)
         print(f"Wrote {csv}.")
@@ -60,15 +62,17 @@ def show_(
     kind = kind_of(name)
     if kind != "scenario" and (variants or rules or settings):
         raise InputError(f"{name}: is a {kind}, and only a scenario takes --variant, --rules or --set")
+    if kind == "class" and plugins:
+        raise InputError(f"{name}: is a class of the catalogue, which no plugin changes; leave out --plugin")
     subject: BaseModel
     if kind == "class":
         subject = unit_class = load_class(folded(name))
         description = descriptions.describe_class(folded(name), unit_class)
     elif kind == "ruleset":
-        subject = ruleset = load_ruleset(name)
-        description = descriptions.describe_ruleset(name, ruleset)
+        subject = ruleset = load_ruleset(name, loaded := plugins_at(plugins))
+        description = descriptions.describe_ruleset(name, ruleset, loaded)
     else:
-        subject = scenario = options.loaded(name, variants, rules, settings)
+        subject = scenario = options.loaded(name, variants, rules, settings, plugins)
         description = descriptions.describe_scenario(scenario)
     if as_json:
         show_json(subject.model_dump(exclude_none=True))
@@ -76,22 +80,28 @@ def show_(
         show(description)
 
 
-def check(file: Annotated[str, typer.Argument(help="A scenario, a ruleset or a study file.")]) -> None:
-    """Say what is wrong with a file, or with any of its variants."""
+def check(
+    file: Annotated[str, typer.Argument(help="A scenario, a ruleset or a study file.")], plugins: options.Plugins = None
+) -> None:
+    """Say what is wrong with a file, with any of its variants, or with a plugin."""
+    from sim.engine.layout import lay_out
     from sim.scenario.listings import kind_of
     from sim.scenario.loading import load_ruleset, load_with_variants
+    from sim.scenario.plugins.running import plugins_at
     from sim.study.designs.study_files import check_study, study_file
     from sim.words import counted
 
     if Path(file).suffix and (path := study_file(file)):
-        question, battles = check_study(path)
+        question, battles = check_study(path, plugins)
         print(f"{file}: OK, a {question} study that expects {counted(battles, 'battle')}")
         return
     if kind_of(file) == "ruleset":
-        load_ruleset(file)
+        load_ruleset(file, plugins_at(plugins))
         print(f"{file}: OK, a ruleset")
         return
-    scenario = load_with_variants(file)
+    scenario = load_with_variants(file, plugins)
+    if plugins:
+        lay_out(scenario)  # which compiles their rules
     units = sum(ship.unit.present for roster in scenario.rosters.values() for ship in roster.values())
     units += sum(flight.present for flights in scenario.flights.values() for flight in flights.values())
     print(f"{file}: OK, {len(scenario.sides)} sides, {units:,} units, {counted(len(scenario.variants), 'variant')}")
@@ -100,9 +110,10 @@ def check(file: Annotated[str, typer.Argument(help="A scenario, a ruleset or a s
 def new(
     file: Annotated[Path, typer.Argument(help="The file to make. It must not exist yet.")],
     source: Annotated[str | None, typer.Option("--from", metavar="SCENARIO", help="The scenario to copy.")] = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Start a scenario of your own, from a short template or from a copy of another."""
     from sim.scenario.copying import write_copy
 
-    write_copy(source, file)
+    write_copy(source, file, plugins)
     print(f"Wrote {file}. Edit it, then try `weathergage check` and `weathergage run` on it.")

@@ -24,6 +24,10 @@ Variants = Annotated[
 Rules = Annotated[
     str | None, typer.Option(metavar="NAME", help="A bundled ruleset or a file, in place of the scenario's rules.")
 ]
+Plugins = Annotated[
+    list[str] | None,
+    typer.Option("--plugin", metavar="FILE.py", help="Run this file of your own rules, and use them. Repeatable."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Runs = Annotated[int, typer.Option(parser=count, metavar="N", help="How many battles to fight.")]
 Workers = Annotated[int | None, typer.Option(help="Threads to fight on. Left out, one for each core.")]
@@ -48,10 +52,12 @@ Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Fight on t
 Shard = Annotated[str | None, typer.Option(metavar="I/N", help="Fight only slice I of N, for `merge` to join.")]
 
 
-def loaded(scenario: str, variants: list[str] | None, rules: str | None, settings: list[str] | None) -> "Scenario":
+def loaded(
+    scenario: str, variants: list[str] | None, rules: str | None, settings: list[str] | None, plugins: list[str] | None
+) -> "Scenario":
     from sim.scenario.loading import load
 
-    return load(scenario, variant=variants or (), rules=rules, set=changes(settings))
+    return load(scenario, variant=variants or (), rules=rules, set=changes(settings), plugins=plugins)
 
 
 def changes(settings: list[str] | None) -> dict[str, object]:

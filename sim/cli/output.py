@@ -67,6 +67,8 @@ def check_outputs(paths: dict[str, Path | None], inputs: list[Path]) -> None:
             raise InputError(f"{flag}: {path} would be taken for a file of stored results; name another")
         if path.suffix.lower() == ".toml":
             raise InputError(f"{flag}: {path} would be a scenario or a ruleset; name another file")
+        if path.suffix.lower() == ".py" and path.exists():
+            raise InputError(f"{flag}: {path} exists already, and may be a plugin; name another file")
         if path.suffix.lower() == ".geojson" and path.exists():
             raise InputError(f"{flag}: {path} exists already, and may be a scenario's coast; name another file")
         if path.suffix.lower() in (".xlsx", ".xls", ".ods"):

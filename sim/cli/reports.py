@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from sim.cli import options
 from sim.cli.folders import Folder, files_in
 from sim.values.errors import InputError
 from sim.writing import write
@@ -21,6 +22,7 @@ def report(
     html: Annotated[
         Path | None, typer.Option(metavar="F.html", help=f"The file to write. Left out, DIR/{PAGE}.")
     ] = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Give a stored study's findings, and write them as one page with its figures."""
     from sim.cli.output import check_outputs, show
@@ -28,7 +30,7 @@ def report(
     from sim.report.page import folder_page, gaps_in
     from sim.study.store.results import Results
 
-    results = Results(folder)
+    results = Results(folder, plugins)
     html = html or results.folder / PAGE
     check_outputs({"--html": html}, files_in(results.folder))
     page = folder_page(results)

@@ -19,6 +19,7 @@ def _common_flags(
     variants: options.Variants = None,
     rules: options.Rules = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     workers: options.Workers = None,
     engine: options.Engine = "compiled",
     out: options.Out = None,

@@ -32,11 +32,11 @@ class Cache:
         with suppress(OSError):
             os.utime(self.folder)  # to show that it is in use
 
-    def keep(self, compiled: Any) -> None:
+    def keep(self, compiled: Any, within: str = "", locator: str = "UserProvidedCacheLocator") -> None:
         """Left to itself, Numba would fall back on `__pycache__`, and serve stale rules from there."""
         config = numba.config
         users = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
-        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(self.folder), "UserProvidedCacheLocator"
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(self.folder / within), locator
         try:
             compiled.enable_caching()
         except RuntimeError:

@@ -20,7 +20,7 @@ class Cause(Declared):
 
 
 def _tell_loss(entry: Entry, teller: Teller) -> str:
-    words = next(cause.words for cause in Cause.all() if cause.name == entry["cause"])
+    words = next(cause.words for cause in Cause.all(teller.known) if cause.name == entry["cause"])
     side, _, name = (entry["by"] or "").partition(".")
     credit = f", last struck by {teller.who({'side': side, 'unit': name})}" if name else ""
     return f"barrier: {teller.does(entry, words)}{credit}"
@@ -34,7 +34,7 @@ LOST_ALOFT = Event("lost", _tell_loss, cause=Cause, by=int)
 @LOST.described_by
 @LOST_ALOFT.described_by
 def _describe_loss(legend: Legend, cause: int, by: float, *last_seen: float) -> Entry:
-    declared = Declared.by_number[cause]
+    declared: Declared = legend.known[cause]
     name = getattr(declared, "cause", declared).name
     details = {"blew_up": name == "magazine", "cause": name, "by": legend.full_name(int(by))}
     return details | (station(*last_seen) if last_seen else {})

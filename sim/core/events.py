@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Protocol, Self
 
-from sim.core.names import Declared
+from sim.core.names import Declared, Known
 from sim.core.state import NOBODY
 
 Entry = dict[str, Any]
@@ -19,6 +19,7 @@ class Legend:
     movers: Sequence[tuple[str, str]]  # the side and name of each ship, and then of each flight
     has_flights: bool
     tables: dict[str, Any] = field(default_factory=dict)  # whatever a family needs to describe its events
+    known: Known = field(default_factory=lambda: Declared.by_number)
 
     def full_name(self, place: int) -> str | None:
         return None if place == NOBODY else ".".join(self.movers[place])
@@ -33,6 +34,8 @@ class Teller(Protocol):
 
     @property
     def scenario(self) -> Any: ...
+    @property
+    def known(self) -> Known: ...
     def who(self, entry: Entry) -> str: ...
     def whom(self, entry: Entry) -> str: ...
     def whose(self, entry: Entry) -> str: ...
@@ -78,7 +81,7 @@ class Event(Declared):
         for describer in self._describers:
             details |= describer(legend, *values)
         for (name, kind), value in () if self._describers else zip(self.fields.items(), values, strict=True):
-            details |= legend.whom(int(value)) if kind is Target else {name: _plain(kind, value)}
+            details |= legend.whom(int(value)) if kind is Target else {name: _plain(kind, value, legend.known)}
         return details
 
     def told(self, entry: Entry, teller: Teller) -> str:
@@ -99,7 +102,7 @@ class Note(Series):
     """Rows of a replay's chronicle, which is for the player and no part of the interface."""
 
 
-def _plain(kind: Any, value: float) -> object:
+def _plain(kind: Any, value: float, known: Known) -> object:
     if issubclass(kind, IntEnum):
         return kind(int(value)).name.lower()
-    return kind(value) if kind in (float, int, bool) else Declared.by_number[int(value)].name
+    return kind(value) if kind in (float, int, bool) else known[int(value)].name

@@ -18,7 +18,7 @@ from sim.core.waiting import interruptibly
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # `fastmath` stays off: it would let the two engines round differently.
-_OPTIONS = {
+OPTIONS = {
     "_nrt": False,  # rules allocate nothing, and counting references to arrays would be their largest cost
     "error_model": "numpy",  # no test for a zero divisor at each division
     "forceinline": True,
@@ -29,26 +29,26 @@ _OPTIONS = {
 
 def rule(function: Function) -> Function:
     """Compile a function that only other compiled functions call. It is cached as a part of them."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
 
 
 def aside(function: Function) -> Function:
     """Compile a rule that most ticks do not reach. Left out of line, it takes no registers from its caller."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS | {"forceinline": False})(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS | {"forceinline": False})(function))
 
 
 def step(function: Function) -> Function:
     """Compile and cache a function that Python may call too."""
-    compiled = numba.njit(**_OPTIONS)(function)
+    compiled = numba.njit(**OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
-        _CACHE.keep(compiled)
-        compiled.compile = partial(_compile, compiled.compile)
+        CACHE.keep(compiled)
+        compiled.compile = partial(compile_patiently, compiled.compile)
     return cast(Function, compiled)
 
 
 def generator(function: Function) -> Function:
     """Compile a rule that yields. Numba would call it afresh at each yield, so it is marked to go in line."""
-    options = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": InliningCompiler}
+    options = OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": InliningCompiler}
     return cast(Function, numba.njit(**options)(function))
 
 
@@ -57,7 +57,8 @@ def as_python(compiled: Function) -> Function:
     return cast(Function, getattr(compiled, "py_func", compiled))
 
 
-def _compile(numbas_compile: Callable[[Any], Any], signature: Any) -> Any:
+def compile_patiently(numbas_compile: Callable[[Any], Any], signature: Any) -> Any:
+    """Compile so that Ctrl-C is heard, and a cache that cannot be written is no error."""
     try:
         return interruptibly(partial(numbas_compile, signature))
     except OSError:
@@ -77,18 +78,19 @@ class _Compiling(event.Listener):  # type: ignore[misc]
         if (compiling.data["dispatcher"].py_func.__module__ or "").startswith("sim."):
             # The rules' loops run a few times each, so setting up vector registers costs more than it saves.
             numba.config.LOOP_VECTORIZE = False
-            if not self.has_spoken:
-                logging.getLogger("sim").warning(f"Compiling the rules. This can take a minute, {_CACHE.promise}.")
-                _CACHE.remove_old_ones()
-            self.has_spoken = True
+            # The few rules that a plugin calls are compiled within its own, and take only moments.
+            if not self.has_spoken and len(self.vectorising) == 1:
+                logging.getLogger("sim").warning(f"Compiling the rules. This can take a minute, {CACHE.promise}.")
+                CACHE.remove_old_ones()
+                self.has_spoken = True
 
     def on_end(self, compiling: Any) -> None:
         numba.config.LOOP_VECTORIZE = self.vectorising.pop()
 
 
-_CACHE = Cache(_OPTIONS)
+CACHE = Cache(OPTIONS)
 for _function in maths.COMPILED:
-    register_jitable(**_OPTIONS | {"forceinline": _function in (maths.series, maths.hypot, maths.log)})(_function)
+    register_jitable(**OPTIONS | {"forceinline": _function in (maths.series, maths.hypot, maths.log)})(_function)
 event.register("numba:compile", _Compiling())
 
 if numba.config.DISABLE_JIT:

@@ -28,6 +28,7 @@ class Metric:
     battery: str | None = None
     applies: Callable[[Any], bool] = lambda scenario: True
     phrases: Mapping[str, str] = field(default_factory=dict, hash=False)
+    is_amount: bool = False  # of a plugin's: it reads a float, and so is no count, and may be negative
 
 
 METRICS = (

@@ -59,21 +59,26 @@ def _read_row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
     return load_item(context, builder, rows_type, row)
 
 
-def entry_point(step: Any) -> int:
+def entry_point(step: Any, battle_type: BattleType = BATTLE) -> int:
     """The address of a step, which is compiled now if it has not been."""
     if numba.config.DISABLE_JIT:
         return 0
-    if _STEP_ARGUMENTS not in step.overloads:
-        step.compile(_STEP_ARGUMENTS)
-    compiled = step.overloads[_STEP_ARGUMENTS]
+    arguments = (battle_type, types.int64)
+    if arguments not in step.overloads:
+        step.compile(arguments)
+    compiled = step.overloads[arguments]
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
-def teach_array(name: str, slot: int, dtype: np.dtype[Any], is_rows: bool) -> None:
+def type_of_part(dtype: np.dtype[Any], is_rows: bool) -> Any:
     element = numba.from_dtype(dtype)
-    part_type = RowsType(element) if is_rows else element
+    return RowsType(element) if is_rows else element
+
+
+def teach_array(name: str, slot: int, dtype: np.dtype[Any], is_rows: bool) -> None:
+    part_type = type_of_part(dtype, is_rows)
     extending.lower_getattr(BATTLE, name)(
-        lambda context, builder, _, directory: _read_part(context, builder, directory, slot, part_type)
+        lambda context, builder, _, directory: read_part(context, builder, directory, slot, part_type)
     )
     _teach_attribute(name, part_type)
 
@@ -133,7 +138,7 @@ def _teach_attribute(name: str, attribute_type: Any) -> None:
     _ATTRIBUTES[name] = attribute_type
 
 
-def _read_part(context: Any, builder: Any, directory: Any, slot: int, part_type: Any) -> Any:
+def read_part(context: Any, builder: Any, directory: Any, slot: int, part_type: Any) -> Any:
     address, length = read_entry(builder, directory, slot)
     if not isinstance(part_type, types.Array):
         return builder.inttoptr(address, context.get_value_type(part_type))

@@ -19,7 +19,7 @@ Fixed = Annotated[Kind, "fixed"]  # never written, so battles share it
 Unreset = Annotated[Kind, "unreset"]  # in the memory, but with no opening state to go back to
 Private = Annotated[Kind, "private"]  # each battle's own, and no part of its state
 
-Step = Callable[[Any, int], None]
+Step = Callable[[Any, int], None]  # A plugin's is compiled already, and has its `address`.
 Steps = Mapping[str, Sequence[Step]]
 
 
@@ -59,13 +59,18 @@ class Parts:
     _numba_type_ = native.BATTLE
 
     def __init__(
-        self, arrays: Mapping[str, np.ndarray], steps: Steps, empty_tape: Callable[[Any], None] | None = None
+        self,
+        arrays: Mapping[str, np.ndarray],
+        steps: Steps,
+        parts: Mapping[str, Part],
+        empty_tape: Callable[[Any], None] | None = None,
     ) -> None:
-        self._made_from = arrays, steps, empty_tape
-        self._arrays, self._kept_alive = _own_arrays(arrays), list[object]()
-        self._directory = np.zeros((len(declared_parts()), 2), np.int64)  # an address and a length for each part
+        """`parts` are the `declared_parts`, and then any of plugins."""
+        self._made_from = arrays, steps, parts, empty_tape
+        self._arrays, self._kept_alive = _own_arrays(arrays, parts), list[object]()
+        self._directory = np.zeros((len(parts), 2), np.int64)  # an address and a length for each part
         self._address = self._directory.ctypes.data
-        for entry, (name, part) in zip(self._directory, declared_parts().items(), strict=True):
+        for entry, (name, part) in zip(self._directory, parts.items(), strict=True):
             if part.kind is Hook:
                 entry[:] = self._hang(name, steps.get(name, ()))
             elif part.kind is Callback:
@@ -87,7 +92,7 @@ class Parts:
                 step(self, index)
 
         setattr(self, name, MethodType(steps[0], self) if len(steps) == 1 else call_each)
-        first, *later = [*map(native.entry_point, steps)] or [0]
+        first, *later = [getattr(step, "address", 0) or native.entry_point(step) for step in steps] or [0]
         listed = (ctypes.c_int64 * (len(later) + 1))(len(later), *later)
         self._kept_alive.append(listed)
         return first, ctypes.addressof(listed) if later else 0
@@ -104,7 +109,7 @@ def declared_parts() -> dict[str, Part]:
     parts: dict[str, Part] = {}
     for view in (Parts, *descendants(Parts)):
         for name, annotation in get_annotations(view).items():
-            part = _part_from(annotation)
+            part = part_from(annotation)
             # A family may restate the units, so that mypy sees its own fields in them.
             if parts.setdefault(name, part) is not part and not issubclass(part.kind, Shared):
                 raise DeclarationError(f"the battle's `{name}` is declared twice; the second is in {view.__module__}")
@@ -116,16 +121,16 @@ def declared_parts() -> dict[str, Part]:
     return parts
 
 
-def memory_offsets(arrays: Mapping[str, np.ndarray]) -> dict[str, int]:
+def memory_offsets(arrays: Mapping[str, np.ndarray], parts: Mapping[str, Part]) -> dict[str, int]:
     """The byte at which each part starts in the memory. Those that are put back before a run come first."""
-    parts, offsets, size = declared_parts(), {}, 0
+    offsets, size = {}, 0
     for name in (name for keeping in ("reset", "unreset") for name in arrays if parts[name].keeping == keeping):
         offsets[name], size = size, size + -(-arrays[name].nbytes // 8) * 8
     return offsets | {"end": size}
 
 
-def _own_arrays(arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    parts, offsets = declared_parts(), memory_offsets(arrays)
+def _own_arrays(arrays: Mapping[str, np.ndarray], parts: Mapping[str, Part]) -> dict[str, np.ndarray]:
+    offsets = memory_offsets(arrays, parts)
     memory = np.zeros(offsets["end"] // 8, np.int64)
     own = {name: array.copy() if parts[name].keeping == "private" else array for name, array in arrays.items()}
     for name in arrays.keys() & offsets.keys():
@@ -146,7 +151,7 @@ def _absent(part: Part) -> np.ndarray:
     return np.zeros(0 if part.is_rows else 1, part.dtype)
 
 
-def _part_from(annotation: Any) -> Part:
+def part_from(annotation: Any) -> Part:
     annotation, keeping = get_args(annotation) if get_origin(annotation) is Annotated else (annotation, "reset")
     is_rows = get_origin(annotation) is Rows
     return Part(get_args(annotation)[0] if is_rows else annotation, is_rows, keeping)

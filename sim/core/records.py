@@ -35,7 +35,7 @@ class Rows(Protocol[Row_co]):
 
 
 class DeclarationError(Exception):
-    """A family has declared or laid out something wrongly. It is never the user's fault."""
+    """A family has declared or laid out something wrongly. Only in a plugin is it the user's fault."""
 
 
 def dtype_of(kind: type) -> np.dtype[Any]:

@@ -14,10 +14,12 @@ from numba.core.typing import templates
 
 from sim.core import native
 from sim.core.events import Event
+from sim.core.names import Known
 from sim.core.parts import declared_parts
 from sim.core.records import Record, dtype_of, whereabouts
 
 _HEAD_WORDS = 4  # the event, the tick, the phase and the place
+_NUMBERS = (types.Integer, types.Float, types.Boolean, types.EnumMember)
 _NOT_EMPTIED = "the buffer of events was full and could not be emptied"
 
 
@@ -37,12 +39,12 @@ def emit(battle: Any, event: Event, place: int, *values: Any) -> None:
         tape[0] += len(words)
 
 
-def take_events(tape: Any) -> Iterator[tuple[Event, int, int, int, list[Any]]]:
+def take_events(tape: Any, known: Known) -> Iterator[tuple[Event, int, int, int, list[Any]]]:
     """Empty the tape. Gives each event with its tick, its phase, its place and the values of its fields."""
     words, tape[0], at = tape[1 : int(tape[0]) + 1].copy(), 0, 0
     numbers = words.tolist()
     while at < len(numbers):
-        event: Event = Event.by_number[numbers[at]]
+        event: Event = known[numbers[at]]
         start, record = at + _HEAD_WORDS, _record_in(event)
         end = start + _words_in(event)
         values = [record(words, 8 * start)] if record else numbers[start:end]
@@ -70,29 +72,34 @@ def _record_in(event: Event) -> Any:
 class _EventType(types.Dummy):  # type: ignore[misc]
     """Each event has a type of its own, so that the compiler can check what is emitted against its declaration."""
 
-    def __init__(self, number: int) -> None:
-        self.number = number
-        super().__init__(f"Event({number})")
+    def __init__(self, event: Event) -> None:
+        self.number, self.event_name, self.fields = int(event), event.name, (*event.fields,)
+        self.words, self.holds_record = _words_in(event), bool(_record_in(event))
+        super().__init__(f"Event({self.number})")
 
 
 extending.register_model(_EventType)(extending.models.OpaqueModel)
-extending.typeof_impl.register(Event)(lambda event, _: _EventType(int(event)))
+extending.typeof_impl.register(Event)(lambda event, _: _EventType(event))
 
 
 @templates.infer_global(emit)
 class _Emit(templates.AbstractTemplate):  # type: ignore[misc]
     def generic(self, arguments: Any, keywords: Any) -> Any:
-        event = Event.by_number[arguments[1].number]
+        if keywords or len(arguments) < 3 or not isinstance(event := arguments[1], _EventType):
+            raise errors.TypingError("`emit` takes the battle, an event, a ship's place and the event's values")
+        takes = f"the event {event.event_name!r} takes a place, and then {', '.join(event.fields) or 'no values'}"
         if len(arguments) != 3 + len(event.fields):
-            raise errors.TypingError(f"the event {event.name!r} takes {', '.join(event.fields) or 'no values'}")
+            raise errors.TypingError(takes)
+        if not event.holds_record and not all(isinstance(kind, _NUMBERS) for kind in arguments[2:]):
+            raise errors.TypingError(f"{takes}; each must be a number, as a ship's `place` is")
         return types.none(*arguments)
 
 
 @extending.lower_builtin(emit, native.BattleType, _EventType, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
 def _lower_emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    event, slots, double = Event.by_number[signature.args[1].number], [*declared_parts()], ir.DoubleType()
+    event, slots, double = signature.args[1], [*declared_parts()], ir.DoubleType()
     address, length = native.read_entry(builder, arguments[0], slots.index("tape"))
-    size = native.WORD(_HEAD_WORDS + _words_in(event))
+    size = native.WORD(_HEAD_WORDS + event.words)
     with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, length)):
         tape = builder.inttoptr(address, double.as_pointer())
 
@@ -106,7 +113,7 @@ def _lower_emit(context: Any, builder: Any, signature: Any, arguments: Any) -> A
                 context.call_conv.return_user_exc(builder, RuntimeError, (_NOT_EMPTIED,))
         start = builder.gep(tape, [builder.add(used(), native.WORD(1))])
         builder.store(builder.sitofp(builder.add(used(), size), double), tape)
-        builder.store(double(float(event)), start)
+        builder.store(double(float(event.number)), start)
         values = [
             *((_progress(builder, arguments[0], field), types.int64) for field in ("tick", "phase")),
             *zip(arguments[2:], signature.args[2:], strict=True),

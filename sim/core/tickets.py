@@ -36,18 +36,18 @@ class Weapon(Declared):
         self.cause, self.words, self.sprays, self.noun = cause, words or _tell_plainly, sprays, noun or name
 
 
-def weapon_of(entry: Entry) -> Weapon:
-    return next(weapon for weapon in Weapon.all() if weapon.name == entry["weapon"])
+def weapon_of(entry: Entry, teller: Teller) -> Weapon:
+    return next(weapon for weapon in Weapon.all(teller.known) if weapon.name == entry["weapon"])
 
 
 def _tell_plainly(entry: Entry, teller: Teller) -> str:
     result = f"scores {counted(entry['hits'], 'hit')} on" if entry["hits"] else "misses"
     at = teller.distance(entry["range_yd"])
-    return f"{teller.whose(entry)} {weapon_of(entry).noun} {result} {teller.whom(entry)} at {at}"
+    return f"{teller.whose(entry)} {weapon_of(entry, teller).noun} {result} {teller.whom(entry)} at {at}"
 
 
 def _tell_ticket(entry: Entry, teller: Teller) -> str:
-    weapon = weapon_of(entry)
+    weapon = weapon_of(entry, teller)
     if reason := entry["void"]:
         noun = f"{teller.battery(entry)} mount {entry['mount']}" if entry["battery"] else weapon.noun
         reason = _SINKING.get(teller.kind(entry), reason) if reason == "ship sunk" else reason
@@ -68,7 +68,7 @@ REMARKS: list[Callable[[Entry, Teller], list[str]]] = []  # what families have t
 def _describe(legend: Legend, ticket: Ticket) -> Entry:
     return {
         "ticket": int(ticket.rank),
-        "weapon": Weapon.by_number[ticket.weapon].name,
+        "weapon": legend.known[ticket.weapon].name,
         **legend.whom(ticket.target),
         "range_yd": ticket.range_yd,
         "rounds": ticket.rounds,

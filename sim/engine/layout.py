@@ -12,8 +12,8 @@ from sim.core.battle import Battle
 from sim.core.constants import Constants
 from sim.core.events import Legend
 from sim.core.metrics import Metric
-from sim.core.names import name_key
-from sim.core.parts import Steps, declared_parts
+from sim.core.names import Declared, Known, name_key
+from sim.core.parts import Part, Steps, declared_parts
 from sim.core.records import DeclarationError, filled
 from sim.core.state import Phase, Status
 from sim.engine.results import terms_of_columns
@@ -21,7 +21,7 @@ from sim.families import modules_named
 from sim.families.batteries.game_numbers import life_of
 from sim.families.constants import declared_constants
 from sim.families.draft import Draft, Fields
-from sim.scenario.metrics import METRICS, columns_of, totals_of
+from sim.scenario.metrics import columns_of, totals_of
 from sim.scenario.schema.forces import Unit
 from sim.scenario.schema.scenario import Scenario
 from sim.values.spreads import nominal
@@ -38,6 +38,7 @@ class Layout:
 
     arrays: Mapping[str, np.ndarray]
     steps: Steps
+    parts: Mapping[str, Part]
     legend: Legend
     last_tick: int
     begins: datetime | None
@@ -47,11 +48,12 @@ class Layout:
     named: Mapping[str, list[int]]  # the ships that each name stands for
     metrics: tuple[str, ...]
     totals: Mapping[str, tuple[str, ...]]  # each metric of a unit with a `count`, and those of her ships that it sums
+    amounts: tuple[str, ...]  # how the names of those metrics end that `is_amount` marks
 
     def new_battle(self, empty_tape: Callable[[Battle], None] | None = None) -> Battle:
         """State for one thread to fight in. Its events go to `empty_tape`, if there is one."""
         tape = {"tape": np.zeros(TAPE_WORDS)} if empty_tape else {}
-        return Battle({**self.arrays, **tape}, self.steps, empty_tape)
+        return Battle({**self.arrays, **tape}, self.steps, self.parts, empty_tape)
 
 
 def lay_out(
@@ -60,26 +62,33 @@ def lay_out(
     logged: bool = False,
     plotted: bool = False,
     umpired: bool = False,
-    metrics: Sequence[Metric] = METRICS,
+    metrics: Sequence[Metric] | None = None,
+    is_fought: bool = True,
 ) -> Layout:
     """`logged` reports every ticket, and `plotted` the track. `umpired` is logged, and keeps absent units too.
 
-    `metrics` are what a row of results is to hold.
+    `metrics` are what a row of results is to hold, if not the usual. Unless it `is_fought`, it needs no plugin.
     """
     draft = Draft(scenario, umpired, logged or umpired, plotted)
     _lay_out_the_core(draft)
     for family in _FAMILIES:
         family.lay_out(draft)
+    parts: Mapping[str, Part] = declared_parts()
+    if scenario._plugins and is_fought:
+        from sim.plugin.layout import lay_out_plugins
+
+        parts = lay_out_plugins(draft)
     sequence = [draft.phases.get(phase, Phase.OTHER) for phase in draft.sequence]
     most_tickets = draft.tickets_in_fire_phase * sequence.count(Phase.FIRE) + draft.other_tickets
     draft.add(sequence=sequence, tickets=most_tickets, queue=most_tickets)
-    arrays = {name: _array(name, rows) for name, rows in draft.parts.items()}
+    arrays = {name: _array(parts[name], rows) for name, rows in draft.parts.items()}
     columns = [*columns_of(scenario, umpired, metrics)]
     for hook in draft.steps.keys() - declared_parts().keys():
         raise DeclarationError(f"the battle has no hook `{hook}`")
     return Layout(
-        arrays=arrays | terms_of_columns(columns, draft, arrays),
+        arrays=arrays | terms_of_columns(columns if is_fought else [], draft, arrays, parts),
         steps=dict(draft.steps),
+        parts=parts,
         legend=draft.legend,
         last_tick=draft.ticks(scenario.duration),
         begins=scenario.begins,
@@ -89,12 +98,21 @@ def lay_out(
         named=draft.named,
         metrics=tuple(column.name for column in columns),
         totals=totals_of(scenario, umpired),
+        amounts=tuple(f".{own.name}" for plugin in scenario._plugins for own in plugin.metrics if own.is_amount),
     )
 
 
-def _array(name: str, rows: Any) -> np.ndarray:
+def known_in(scenario: Scenario) -> Known:
+    """The events, weapons and causes of loss that its battles can have."""
+    if not scenario._plugins:
+        return Declared.by_number
+    from sim.plugin.additions import additions_of
+
+    return additions_of(scenario._plugins).known
+
+
+def _array(part: Part, rows: Any) -> np.ndarray:
     """A number stands for so many blank rows."""
-    part = declared_parts()[name]
     if isinstance(rows, int):
         return np.zeros(rows, part.dtype)
     return rows if isinstance(rows, np.ndarray) else filled(part.kind, rows if part.is_rows else [rows])
@@ -114,7 +132,7 @@ def _lay_out_the_core(draft: Draft) -> None:
             "hits_land_at_once": rules.commit == "ticket",
             "queues_misses": draft.is_logged or rules.commit == "ticket" or any(row["is_fighter"] for row in rows),
         },
-        constants=draft.constants,
+        constants={name: draft.constants[name] for name in declared_constants()},
         progress={},
         sides=[_side(draft, side) for side in draft.side_names],
         units=[

@@ -40,7 +40,7 @@ class Log:
 
     def read(self, battle: Battle) -> None:
         """Take all that is on the battle's tape."""
-        for event, tick, phase, place, values in take_events(battle.tape):
+        for event, tick, phase, place, values in take_events(battle.tape, self._legend.known):
             time_s, details = tick * self._tick_s, event.details(self._legend, values)
             if event is QUEUE_OPENS:
                 self._queue_ends_at = len(self.events)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sim.core.battle import Battle
 from sim.core.jit import step
 from sim.core.metrics import NONE, TOTAL
-from sim.core.parts import declared_parts, memory_offsets
+from sim.core.parts import Part, memory_offsets
 from sim.core.records import DeclarationError, dtype_of, whereabouts
 from sim.core.state import Term
 from sim.families.draft import Draft
@@ -40,7 +40,7 @@ def write_result(battle: Battle, row: Results) -> None:
 
 
 def terms_of_columns(
-    columns: Sequence[MetricColumn], draft: Draft, arrays: Mapping[str, np.ndarray]
+    columns: Sequence[MetricColumn], draft: Draft, arrays: Mapping[str, np.ndarray], parts: Mapping[str, Part]
 ) -> dict[str, np.ndarray]:
     """Where in the battle's memory each column's figure is to be found."""
     fields = [(column.value, f"progress.{column.name.lower()}", 0) for column in [*Column][: Column.FIRST_METRIC]]
@@ -49,10 +49,11 @@ def terms_of_columns(
         for number, column in enumerate(columns, Column.FIRST_METRIC)
         for field, row in _fields_of(column, draft)
     ]
-    offsets = memory_offsets(arrays)
+    offsets = memory_offsets(arrays, parts)
     terms: dict[str, list[tuple[int, int]]] = {"float_terms": [], "whole_terms": []}
     for number, field, row in fields:
-        part, offset, stride, kind = _find(field)
+        part = field.partition(".")[0]
+        offset, stride, kind = _find(field, parts[part])
         if part in offsets:
             terms[kind].append((number, (offsets[part] + row * stride + offset) // 8))
     return {name: np.array(rows, dtype_of(Term)) for name, rows in terms.items()}
@@ -70,9 +71,8 @@ def _fields_of(column: MetricColumn, draft: Draft) -> Iterator[tuple[str, int]]:
 
 
 @cache
-def _find(field: str) -> tuple[str, int, int, str]:
-    part, *path = field.split(".")
-    dtype, offset = whereabouts(declared_parts()[part].dtype, path)
-    if dtype not in (np.float64, np.int64) or declared_parts()[part].keeping != "reset":
+def _find(field: str, part: Part) -> tuple[int, int, str]:
+    dtype, offset = whereabouts(part.dtype, field.split(".")[1:])
+    if dtype not in (np.float64, np.int64) or part.keeping != "reset":
         raise DeclarationError(f"a metric must read a float or an int that changes, and `{field}` is neither")
-    return part, offset, declared_parts()[part].dtype.itemsize, "float_terms" if dtype.kind == "f" else "whole_terms"
+    return offset, part.dtype.itemsize, "float_terms" if dtype.kind == "f" else "whole_terms"

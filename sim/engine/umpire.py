@@ -84,7 +84,7 @@ class Umpire:
 
     def on(self, event: str, unit: str | None = None) -> simpy.Event:
         """Yield this to wake at the next such event of the log, or the next of one unit. Its value is the entry."""
-        names = {known.name for known in Event.all() if not isinstance(known, Series)}
+        names = {known.name for known in Event.all(self._layout.legend.known) if not isinstance(known, Series)}
         if not isinstance(event, str) or event not in names:
             raise InputError(unknown("event", event, names))
         assert self._herald  # There is a log wherever a user has an umpire.

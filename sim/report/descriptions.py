@@ -13,6 +13,8 @@ from sim.report.inputs import change_words
 from sim.report.key_rows import settings_of
 from sim.report.pieces import Piece, Words, heading, table
 from sim.report.wording import Wording
+from sim.scenario.plugins.plugin import Plugins
+from sim.scenario.plugins.schema import schema_of
 from sim.scenario.reading.files import Table
 from sim.scenario.reading.inheritance import ruleset_file
 from sim.scenario.reading.overlays import Layer
@@ -33,6 +35,8 @@ def describe_scenario(scenario: Scenario) -> Iterator[Piece]:
     limit = wording.time_limit
     rules = "its own attacks" if scenario.rules.attacks else f"{scenario.rules.title}; {scenario.rules.fire} fire"
     yield Words(f"Time limit {limit}. Rules: {rules}.")
+    if scenario.plugins:
+        yield Words(f"Plugins: {', '.join(scenario.plugins)}.")
     if not scenario.rules.map:
         yield from _mapless_forces(wording)
     else:
@@ -109,9 +113,9 @@ def _flight_row(name: str, flight: Unit) -> list[str]:
     return [str(cell or "") for cell in cells]
 
 
-def describe_ruleset(name: str, ruleset: Ruleset) -> Iterator[Piece]:
+def describe_ruleset(name: str, ruleset: Ruleset, plugins: Plugins = ()) -> Iterator[Piece]:
     yield heading(ruleset.title)
-    yield _settings(ruleset, "rules.", {"rules": {"base": ruleset_file(name)}}, rules=ruleset)
+    yield _settings(ruleset, "rules.", {"rules": {"base": ruleset_file(name)}}, plugins, rules=ruleset)
 
 
 def describe_class(name: str, unit_class: UnitClass) -> Iterator[Piece]:
@@ -137,9 +141,9 @@ def describe_class(name: str, unit_class: UnitClass) -> Iterator[Piece]:
     yield table(["Figures", "Grade", "Source"], rows, text_columns=3)
 
 
-def _settings(model: Ruleset | UnitClass, prefix: str, written: Table, **parts: Any) -> Piece:
+def _settings(model: Ruleset | UnitClass, prefix: str, written: Table, plugins: Plugins = (), **parts: Any) -> Piece:
     """A class or a ruleset is worded as the only part of a scenario, whose file is `written`."""
-    scenario = Scenario.model_construct(sides={}, classes={}).model_copy(update=parts)
+    scenario = schema_of(plugins).scenario.model_construct(sides={}, classes={}).model_copy(update=parts)
     scenario._layers = (Layer("", written),)
     settings = settings_of(Wording(scenario), model, prefix)
     rows = ([label, value, label.key.removeprefix(prefix * isinstance(model, UnitClass))] for label, value in settings)

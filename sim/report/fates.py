@@ -36,7 +36,8 @@ def most_lost(batch: Batch, wording: Wording) -> str:
 def fates_report(batch: Batch, wording: Wording, causes: Causes | None) -> Iterator[Piece]:
     if ships := _ships(batch):
         yield from _fates(batch, wording, ships, causes)
-        yield from _tallies(batch, wording, ships, noun_for(batch.scenario, ships), _OF_SHIPS)
+        added = (metric.name for plugin in batch.scenario._plugins for metric in plugin.metrics)
+        yield from _tallies(batch, wording, ships, noun_for(batch.scenario, ships), (*_OF_SHIPS, *added))
     flights = [(side, name) for side, own in batch.scenario.flights.items() for name in own]
     if flights := [flight for flight in flights if f"{'.'.join(flight)}.lost" in batch.metrics]:
         yield from _tallies(batch, wording, flights, "flight", ("lost", *_OF_FLIGHTS))
@@ -95,7 +96,7 @@ def _tallies(
     if shown := [name for name in held if any(_metric(batch, unit, name).mean for unit in units)]:
         yield heading(f"What each {noun} did and suffered, in the mean battle")
         rows = ([_titled(wording, unit), *(_mean(_metric(batch, unit, name)) for name in shown)] for unit in units)
-        words = ["aircraft lost" if name == "lost" else bare_words(name) for name in shown]
+        words = ["aircraft lost" if name == "lost" else bare_words(batch.scenario, name) for name in shown]
         yield table([capital(noun), *map(Keyed, map(capital, words), shown)], rows)
 
 

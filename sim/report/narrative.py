@@ -7,6 +7,7 @@ from itertools import groupby
 from sim.core.events import Entry, Event
 from sim.core.tickets import weapon_of
 from sim.report.digits import clock
+from sim.engine.layout import known_in
 from sim.report.forces import kinds_in
 from sim.report.legs import key_of
 from sim.report.measures import distance_measure, speed_measure
@@ -46,7 +47,8 @@ class Teller(Titles):
             if self.kinds[unit] in ("troops", "flight") and _is_plural(title)
         }
         self.distances, self.speeds = distance_measure(replay.scenario.rules), speed_measure(replay.scenario.rules)
-        self._events = {event.name: event for event in Event.all()}
+        self.known = known_in(replay.scenario)
+        self._events = {event.name: event for event in Event.all(self.known)}
 
     def lines(self, events: list[Entry], brief: bool) -> Iterator[str]:
         for are_tickets, run in groupby(events, key=lambda event: event["event"] == "ticket"):
@@ -58,7 +60,7 @@ class Teller(Titles):
     def _queue(self, tickets: list[Entry], brief: bool) -> Iterator[str]:
         misses = defaultdict(list)
         for ticket in tickets:
-            if ticket["hits"] or ticket["void"] or not weapon_of(ticket).sprays:
+            if ticket["hits"] or ticket["void"] or not weapon_of(ticket, self).sprays:
                 yield self.sentence(ticket)
             elif not brief:
                 misses[self.does(ticket, "misses"), self.whom(ticket)].append(ticket)

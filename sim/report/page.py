@@ -32,9 +32,8 @@ from sim.study.questions.tactics import Tactics
 from sim.study.questions.validate import Validation
 from sim.study.replays.causes import causes_of_loss
 from sim.study.replays.sample import Sample, sample_of
-from sim.study.store.manifest import afresh_command, is_current, other_rules, rules_version_of
+from sim.study.store.manifest import afresh_command, is_current, other_rules, reproduce_command, rules_version_of
 from sim.study.store.results import Results
-from sim.study.store.shell import command_line
 from sim.version import RULES_VERSION
 from sim.words import counted
 
@@ -61,11 +60,12 @@ def folder_page(results: Results) -> str:
         sample = sample_of(results)
     elif can_fight:
         sample = _sample_beside(result, result.scenario)
+    can_reproduce = can_fight or (results._unplugged and is_current(manifest))
     about = {
         "rules_version": rules_version_of(manifest),
         "release": manifest["versions"]["weathergage"],
         "notices": [*gaps_in(results)],
-        "command": command_line(["reproduce", results.folder]) if can_fight else afresh_command(results.folder),
+        "command": (reproduce_command if can_reproduce else afresh_command)(results.folder, manifest),
     }
     return _page(result, [result.scenario], sample, can_fight, **about)
 
@@ -80,11 +80,17 @@ def gaps_in(results: Results) -> Iterator[str]:
         yield gap + " The findings are those of them all." * (gap in results._losses and results.findings is not None)
     if manifest["shard"]:
         yield "This is one slice of a study. Merge the slices for the whole."
-    if not results._can_fight:
+    if results._unplugged and is_current(manifest):
+        yield (
+            "The report leaves out what needs a replay or a new battle, such as who hit whom. "
+            f"These battles were fought {results._unplugged}."
+        )
+    elif not results._can_fight:
         why = "with figures that have since changed" if is_current(manifest) else f"under {other_rules(manifest)}"
         yield (
             f"These battles were fought {why}, so none can be replayed. The report leaves out what needs a replay "
-            f"or a new battle, such as who hit whom. To run the study afresh: `{afresh_command(results.folder)}`"
+            "or a new battle, such as who hit whom. "
+            f"To run the study afresh: `{afresh_command(results.folder, manifest)}`"
         )
     if manifest["question"] == "compare" and "baseline" not in manifest:
         rules = manifest["inputs"]["points"][0]["rules"]

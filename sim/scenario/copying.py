@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sim.scenario.coasts.geojson import bundled_coasts
 from sim.scenario.loading import load_with_variants
+from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.reading.files import DATA, bundled, locate, read_text, read_toml
 from sim.scenario.sheets.layers import SHEETS
 from sim.values.errors import InputError
@@ -14,10 +15,10 @@ from sim.writing import write
 TEMPLATE = DATA / "template.toml"
 
 
-def write_copy(source: str | None, destination: Path) -> None:
+def write_copy(source: str | None, destination: Path, plugins: PluginFiles = ()) -> None:
     """Copy a scenario, comments and all. Never write over a file."""
     path = TEMPLATE if source is None else locate("scenario", source)
-    load_with_variants(path)
+    load_with_variants(path, plugins)
     if not destination.parent.is_dir():
         raise InputError(f"{destination}: there is no folder {destination.parent}; make it first, or name another")
     text = read_text(path)

@@ -2,11 +2,17 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from sim.scenario.cautions import giving as cautions
 from sim.scenario.checks.dice import check_attacks
+from sim.scenario.plugins.needs import check_needs
+from sim.scenario.plugins.plugin import Plugins
+from sim.scenario.plugins.running import plugins_at
+from sim.scenario.plugins.schema import schema_of
+from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.reading.files import Table, catalogue, composed, locate
 from sim.scenario.reading.inheritance import (
     KeptRuleset,
@@ -28,7 +34,16 @@ from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import Scenario
 from sim.values.errors import BadKeyError, InputError, shown, unknown
 
-ScenarioSource = Scenario | str | os.PathLike[str]
+
+@dataclass(frozen=True)
+class WithPlugins:
+    """A scenario that is yet to be loaded, and the plugins to load it with."""
+
+    scenario: Scenario | str | os.PathLike[str]
+    plugins: Plugins
+
+
+ScenarioSource = Scenario | str | os.PathLike[str] | WithPlugins
 
 
 def load(
@@ -37,17 +52,35 @@ def load(
     variant: str | Sequence[str] = (),
     rules: str | os.PathLike[str] | None = None,
     set: Mapping[str, Any] | None = None,
+    plugins: PluginFiles = (),
 ) -> Scenario:
     """Load a scenario by bundled name or path, or amend one that is already loaded.
 
     Later wins: the file's `base`, the file, each `variant`, `rules` (which replaces the whole `rules` table), and
     `set`, which maps dotted keys to values. Raises `InputError` for anything that cannot be used, and logs a warning
     for a key that can have no effect.
+
+    `plugins` are the paths of Python files of your own rules, which are run. The scenario keeps them when it is
+    amended, unless it is given another of the same name.
     """
-    loaded = amended(scenario, variant, rules, set)
+    loaded = amended(with_plugins(scenario, plugins_at(plugins)), variant, rules, set)
     if loaded is not scenario:
         cautions.consider(loaded)
     return loaded
+
+
+def with_plugins(scenario: ScenarioSource, plugins: Plugins) -> ScenarioSource:
+    if not plugins:
+        return scenario
+    scenario, held = _and_its_plugins(scenario)
+    by_name = {plugin.name: plugin for plugin in (*held, *plugins)}
+    return WithPlugins(scenario, tuple(by_name[name] for name in sorted(by_name)))
+
+
+def _and_its_plugins(scenario: ScenarioSource) -> tuple[Scenario | str | os.PathLike[str], Plugins]:
+    if isinstance(scenario, WithPlugins):
+        return scenario.scenario, scenario.plugins
+    return scenario, scenario._plugins if isinstance(scenario, Scenario) else ()
 
 
 def amended(
@@ -57,12 +90,13 @@ def amended(
     set: Mapping[str, Any] | None,
 ) -> Scenario:
     """`load`, with no warnings."""
-    if isinstance(scenario, Scenario) and not (variant or rules or set):
+    scenario, plugins = _and_its_plugins(scenario)
+    if isinstance(scenario, Scenario) and plugins == scenario._plugins and not (variant or rules or set):
         return scenario
     layers = (
         list(scenario._layers)
         if isinstance(scenario, Scenario)
-        else file_layers("scenario", locate("scenario", scenario))
+        else file_layers("scenario", locate("scenario", scenario), plugins)
     )
     origin = layers[-1].origin
     for name in [variant] if isinstance(variant, str) else variant or ():
@@ -76,13 +110,13 @@ def amended(
         if not isinstance(set, Mapping):
             raise InputError(f"set: must be a table of dotted keys and their values, not {shown(set)}")
         layers.append(_settings_layer(layers, set, f"{origin}, --set"))
-    return from_layers(layers)
+    return from_layers(layers, plugins)
 
 
-def load_with_variants(source: ScenarioSource) -> Scenario:
+def load_with_variants(source: ScenarioSource, plugins: PluginFiles = ()) -> Scenario:
     """Load a scenario, and make sure that each of its variants loads too."""
     with cautions.gathered():
-        scenario = load(source)
+        scenario = load(source, plugins=plugins)
         for variant in scenario.variants:
             load(scenario, variant=variant)
     return scenario
@@ -99,12 +133,14 @@ def name_of(scenario: Scenario) -> str:
     return [layer.origin for layer in scenario._layers if layer.file][-1]
 
 
-def load_ruleset(name: str | os.PathLike[str]) -> Ruleset:
+def load_ruleset(name: str | os.PathLike[str], plugins: Plugins = ()) -> Ruleset:
     layers = file_layers("ruleset", locate("ruleset", name))
+    check_needs(layers, plugins)
     with blaming(layers):
-        ruleset = validated(Ruleset, flattened(layers))
+        ruleset = validated(schema_of(plugins).ruleset, flattened(layers))
         check_attacks(ruleset, ())
-    cautions.consider_ruleset(ruleset, layers)
+    if not plugins:  # which may read any key
+        cautions.consider_ruleset(ruleset, layers)
     return ruleset
 
 

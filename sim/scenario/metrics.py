@@ -32,6 +32,10 @@ class MetricColumn(NamedTuple):
     row: int  # among the battle's sides, ships, flights or batteries
 
 
+def metrics_of(scenario: Scenario) -> list[Metric]:
+    return [*METRICS, *(metric for plugin in scenario._plugins for metric in plugin.metrics)]
+
+
 def outcome_names(scenario: Scenario) -> tuple[str, ...]:
     return (*scenario.sides, *NO_WINNER)
 
@@ -41,7 +45,7 @@ def metric_names(scenario: Scenario, with_absent: bool = False) -> Iterator[str]
 
 
 def columns_of(
-    scenario: Scenario, with_absent: bool = False, wanted: Sequence[Metric] = METRICS
+    scenario: Scenario, with_absent: bool = False, wanted: Sequence[Metric] | None = None
 ) -> Iterator[MetricColumn]:
     """In the order of a result row. Names are sorted, so the order of the file changes nothing."""
     metrics, rows = _metrics_by_level(scenario, wanted), Counter[str]()
@@ -93,8 +97,8 @@ def _measured(scenario: Scenario, with_absent: bool) -> Iterator[tuple[str, str,
                 yield "flight", side, f"{side}.{name}."
 
 
-def _metrics_by_level(scenario: Scenario, wanted: Sequence[Metric] = METRICS) -> dict[str, list[Metric]]:
-    metrics = [metric for metric in wanted if metric.applies(scenario)]
+def _metrics_by_level(scenario: Scenario, wanted: Sequence[Metric] | None = None) -> dict[str, list[Metric]]:
+    metrics = [metric for metric in wanted or metrics_of(scenario) if metric.applies(scenario)]
     return {level: [metric for metric in metrics if getattr(metric, level)] for level in LEVELS}
 
 

@@ -21,6 +21,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the file, the key and the mend."""
 
 
+class PluginError(InputError):
+    """A mistake in a plugin. It stops a study, where a fault in one point's figures would fail only that point."""
+
+
 class BadKeyError(InputError):
     """A fault at a key, raised by code that does not know which file the key came from."""
 

@@ -54,6 +54,9 @@ class _Gathering:
         self.out_of_reach: dict[str, str] | None = None  # at every point
 
     def add(self, scenario: Scenario, is_point: bool) -> None:
+        if scenario._plugins:  # A plugin may read any key and do any harm, so no warning of that kind is certain.
+            self.remarks |= dict.fromkeys(slips(scenario), _origin(scenario._layers[-1]))
+            return
         if len(self.scenarios) < _LOADS_KEPT:
             self.scenarios.append(scenario)
         battles = {is_strict: Prospects(scenario, is_strict) for is_strict in (False, True)}

@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from sim.scenario.coasts.geojson import with_file_read
+from sim.scenario.plugins.needs import check_needs
+from sim.scenario.plugins.plugin import Plugins
+from sim.scenario.plugins.schema import schema_of
 from sim.scenario.reading.files import DATA, Shelf, Table, catalogue, classes_by_ship, label, locate, read_toml
 from sim.scenario.reading.namesakes import over_catalogue, starts_afresh
 from sim.scenario.reading.overlays import Layer, flattened, merged
@@ -63,7 +66,7 @@ def ruleset_file(name: str | os.PathLike[str], folder: Path = Path()) -> Ruleset
     return named[key]
 
 
-def file_layers(shelf: Shelf, path: Path) -> list[Layer]:
+def file_layers(shelf: Shelf, path: Path, plugins: Plugins = ()) -> list[Layer]:
     """A file and all that it amends, the deepest base first."""
     layers: list[Layer] = []
     visited: list[Path] = []
@@ -84,7 +87,10 @@ def file_layers(shelf: Shelf, path: Path) -> list[Layer]:
             layers.append(Layer(label(path), anchored(table, path.parent), path, is_bundled=path.is_relative_to(DATA)))
         except BadKeyError as error:
             raise InputError(f"{label(path)}: {error}") from None
-    return with_sheets(layers[::-1]) if shelf == "scenario" else layers[::-1]
+    if shelf == "ruleset":
+        return layers[::-1]
+    check_needs(layers, plugins)  # before a sheet is refused for a column that one of them would add
+    return with_sheets(layers[::-1], schema_of(plugins))
 
 
 def anchored(table: Table, folder: Path, within: KeyPath = ()) -> Table:

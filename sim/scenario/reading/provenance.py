@@ -72,6 +72,8 @@ def changes_in(scenario: Scenario) -> dict[str, str]:
         is_sourced = path not in unvouched and source not in (None, nearest_above(dotted(path), old_covers))
         changes[path] = _by_whom(later, path, is_certain=True) + SOURCED * is_sourced
     by_key = {dotted(path): words for path, words in changes.items()}
+    if scenario._plugins:
+        by_key["plugins"] = f"{_BY_THE_USER} (--plugin)"
     return by_key | changes_asked({"rules": any(layer.origin.endswith(", --rules") for layer in layers)})
 
 
@@ -85,7 +87,7 @@ def changes_asked(arguments: Mapping[str, Any]) -> dict[str, str]:
 
 def departures(scenario: Scenario) -> list[str]:
     """The keys in which a scenario differs from the battle that its `history` records."""
-    if all(layer.is_bundled and not layer.variant for layer in scenario._layers):
+    if not scenario._plugins and all(layer.is_bundled and not layer.variant for layer in scenario._layers):
         return []
     changes = changes_in(scenario)
     keys = [key for key, words in changes.items() if words != AS_FOUGHT]
@@ -110,12 +112,12 @@ def _original(scenario: Scenario) -> Scenario:
         written = flattened(files)
         for path in bundled("scenario").values() if "history" in written else ():
             if _bundled_history(path) == written["history"]:
-                return from_layers(file_layers("scenario", path))
+                return from_layers(file_layers("scenario", path), scenario._plugins)
     ends = [end for end, layer in enumerate(files, start=1) if layer.is_bundled][-1:]
     ends += [end for key in ("history", "sources") for end, own in enumerate(files, start=1) if key in own.table]
     for end in range(ends[0] if ends else len(files), len(layers)):
         with suppress(InputError):  # A base need not be whole.
-            return from_layers(layers[:end])
+            return from_layers(layers[:end], scenario._plugins)
     return scenario
 
 

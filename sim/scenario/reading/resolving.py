@@ -1,21 +1,21 @@
 """From a stack of layers to a checked `Scenario`, with each fault laid at the door of its file."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from sim.families.sight.keys import ALMANAC
 from sim.scenario.checks.dice import check_attacks
 from sim.scenario.checks.sizes import check_lengths
 from sim.scenario.checks.whole import check_class_is_whole, check_scenario
 from sim.scenario.dice.defaults import with_usual_parts
+from sim.scenario.plugins.needs import check_needs
+from sim.scenario.plugins.plugin import Plugins
+from sim.scenario.plugins.schema import Schema, schema_of
 from sim.scenario.reading.files import Table, bundled, catalogue
 from sim.scenario.reading.inheritance import resolved_classes, ruleset_layers, table_at, unknown_class
 from sim.scenario.reading.namesakes import explaining_namesakes
 from sim.scenario.reading.overlays import Layer, blame, flattened, keys_held, merged
 from sim.scenario.reading.validation import built_once, validated
-from sim.scenario.schema.classes import UnitClass
-from sim.scenario.schema.forces import Side
-from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import Observation, PlaceAndTime, Scenario
 from sim.scenario.sheets.layers import SHEETS
 from sim.values.errors import BadKeyError, InputError, KeyPath, nearest, unknown
@@ -23,20 +23,29 @@ from sim.values.fields import Frame, Model, Source
 
 # Tables whose entries the user names, with those names left out of the path.
 NAMED_TABLES = {("classes",), ("classes", "batteries"), ("sides",), ("sides", "squadrons"), ("sides", "units")}
-_PARTS: dict[str, type[Model]] = {"classes": UnitClass, "sides": Side, "history": Observation, "sources": Source}
 
 
-def from_layers(layers: Sequence[Layer]) -> Scenario:
-    table = flattened(layers)
+def from_layers(layers: Sequence[Layer], plugins: Plugins = ()) -> Scenario:
+    with ExitStack() as stack:
+        for code in filter(None, (plugin.code for plugin in plugins)):
+            stack.enter_context(code.source.blaming())  # for a validator of its own
+        return _resolved(layers, plugins)
+
+
+def _resolved(layers: Sequence[Layer], plugins: Plugins) -> Scenario:
+    table, schema = flattened(layers), schema_of(plugins)
     with blaming(layers):
         for key in table.keys() & {"base", SHEETS}:
             raise BadKeyError((key,), "can stand only at the top of a file; put it there, or run that scenario")
         for key in sorted(table.keys() & {"question", "scenario"}):
             raise BadKeyError((key,), "belongs in a study file, and a scenario is wanted here; name the one it studies")
         under = ruleset_layers(table)
+    check_needs([*under, *layers], plugins)
+    if plugins:
+        table["plugins"] = [plugin.stamp for plugin in plugins]
     with blaming([*under, *layers]):
         overrides = {key: value for key, value in table_at(table, ("rules",)).items() if key != "base"}
-        rules = validated(Ruleset, merged(flattened(under)["rules"], overrides), ("rules",))
+        rules = validated(schema.ruleset, merged(flattened(under)["rules"], overrides), ("rules",))
         check_attacks(rules, ("rules",))
     with blaming(layers):
         check_lengths(table)  # and again once classes have inherited
@@ -51,7 +60,7 @@ def from_layers(layers: Sequence[Layer]) -> Scenario:
         frame = setting.frame(rules.move)
         table = with_usual_light(table)
         with explaining_namesakes(layers), _suggesting_names(layers, table):
-            scenario = validated(Scenario, _with_parts_built(table, frame), frame=frame)
+            scenario = validated(schema.scenario, _with_parts_built(table, frame, schema), frame=frame)
             _refuse_stray_classes(own_classes, used, scenario)
             check_scenario(scenario)
     scenario._layers = tuple(layers)
@@ -74,11 +83,13 @@ def variant_layer(layers: Sequence[Layer], name: str, origin: str) -> Layer:
     return Layer(f"{blame(layers, path)}, variant {name}", table, is_bundled=is_bundled, variant=name)
 
 
-def _with_parts_built(table: Table, frame: Frame) -> Table:
+def _with_parts_built(table: Table, frame: Frame, schema: Schema) -> Table:
     """A study's points differ in a key or two, so most of their classes, sides and records were checked before."""
+    parts: dict[str, type[Model]] = {"classes": schema.unit_class, "sides": schema.side}
+    parts |= {"history": Observation, "sources": Source}
     return table | {
         key: {name: built_once(model, entry, frame) for name, entry in table[key].items()}
-        for key, model in _PARTS.items()
+        for key, model in parts.items()
         if isinstance(table.get(key), dict)
     }
 

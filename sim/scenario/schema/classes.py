@@ -80,7 +80,8 @@ class UnitClass(UnitClassKeys, _UnitClassBasics):
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
         is_aircraft = self.kind == "aircraft"
-        foreign = [key for key in self.model_fields_set - _SHARED_KEYS if (key in Airframe.model_fields) != is_aircraft]
+        built_in = self.model_fields_set & UnitClass.model_fields.keys()  # A plugin's keys suit any kind.
+        foreign = [key for key in built_in - _SHARED_KEYS if (key in Airframe.model_fields) != is_aircraft]
         if self.type and (self.type in get_args(AircraftType)) != is_aircraft:
             foreign.append("type")
         if foreign:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from functools import cache
 
-from sim.families.constants import ConstantValues, declared_constants
+from sim.families.constants import Constant, ConstantValues, declared_constants
 from sim.scenario.reading.files import calibration
 from sim.scenario.reading.kept import retired_constants
 from sim.values.errors import BadKeyError, unknown
@@ -15,32 +15,32 @@ _QUANTITIES = ("yd", "ft", "in", "kn", "ft/s", "ft/min", "s", "min", "h", "lb", 
 _WIDEST_FACTOR = 100  # by which a stated constant may be above or below its usual value
 
 
-def constants_with(own: Mapping[str, float]) -> ConstantValues:
+def constants_with(own: Mapping[str, float], added: Mapping[str, Constant] = {}) -> ConstantValues:
+    """`added` are those that plugins declare."""
     retired = retired_constants()
-    return ConstantValues(
-        _stated() | calibration()["fitted"] | {name: own[name] for name in own if name not in retired}
-    )
+    usual = _stated() | calibration()["fitted"] | {name: constant.value for name, constant in added.items()}
+    return ConstantValues(usual | {name: own[name] for name in own if name in added or name not in retired})
 
 
-def read_constants(table: object) -> object:
+def read_constants(table: object, *, added: Mapping[str, Constant] = {}) -> object:
     if not isinstance(table, dict):
         return table
-    declared, read = declared_constants(), {}
+    declared, read = {**declared_constants(), **added}, {}
     for name, given in table.items():
         if name not in declared and name not in retired_constants():
             raise BadKeyError((name,), unknown("constant", name, declared))
         try:
             read[name] = _read(given, declared[name].unit if name in declared else "")
             if name in declared:
-                _check_range(read[name], *workable_range(name))
+                _check_range(read[name], *workable_range(name, added))
         except ValueError as error:
             raise BadKeyError((name,), str(error)) from None
     return read
 
 
-def workable_range(name: str) -> tuple[float, float]:
+def workable_range(name: str, added: Mapping[str, Constant] = {}) -> tuple[float, float]:
     """The values with which the rules can work. A fitted constant may be as near 0 as its user likes."""
-    constant = declared_constants()[name]
+    constant = added.get(name) or declared_constants()[name]
     if constant.unit == "share":
         least, most = 0.0, 1.0
     elif constant.value is None:

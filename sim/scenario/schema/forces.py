@@ -1,6 +1,6 @@
 """Sides, their squadrons and units, and the orders that units carry."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
@@ -57,6 +57,8 @@ class Unit(UnitKeys, Conduct):
     spacing: Spacing = 500.0
     damage: Annotated[Share, Field(lt=1), Said("damage at the start")] = 0.0
     worn: Annotated[Share, Said("share of speed lost to wear")] = 0.0
+
+    _added_conduct: ClassVar[frozenset[str]] = frozenset()  # the keys that plugins add to `Conduct`
 
 
 class Squadron(SquadronKeys, Conduct):

@@ -111,7 +111,7 @@ def _in_squadron(side: Side, squadron_name: str, squadron: Squadron) -> Iterator
 
 
 def with_conduct(unit: Unit, *superiors: Conduct) -> Unit:
-    keys = Conduct.model_fields.keys() - unit.model_fields_set
+    keys = (Conduct.model_fields.keys() | unit._added_conduct) - unit.model_fields_set
     return unit.model_copy(
         update={key: getattr(over, key) for over in superiors for key in keys & over.model_fields_set}
     )

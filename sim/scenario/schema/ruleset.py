@@ -1,11 +1,12 @@
 """A ruleset: how long a move is, what happens in it, and how ships gather way and take damage."""
 
 import math
-from typing import Annotated, Literal, Self, get_args
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from sim.families.constants import ConstantValues
+from sim.families.constants import Constant, ConstantValues, declared_constants
 from sim.families.tabletop.keys import Combat
 from sim.scenario.schema.classes import Kind
 from sim.scenario.schema.constants import constants_with, read_constants
@@ -62,10 +63,17 @@ class _RulesetBasics(Model):
 
 class Ruleset(RulesetKeys, _RulesetBasics):
     constants: Annotated[dict[str, float], BeforeValidator(read_constants)] = Field(default_factory=dict)
+    plugins: Annotated[tuple[Text, ...], Said("plugin")] | None = None  # that it needs
+
+    _added_constants: ClassVar[Mapping[str, Constant]] = {}  # by the plugins that it was loaded with
+
+    @classmethod
+    def _declared_constants(cls) -> dict[str, Constant]:
+        return {**declared_constants(), **cls._added_constants}
 
     @property
     def all_constants(self) -> ConstantValues:
-        return constants_with(self.constants)
+        return constants_with(self.constants, self._added_constants)
 
     @property
     def ticks_per_move(self) -> int:

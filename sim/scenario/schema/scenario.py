@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BeforeValidator, Field, PrivateAttr, StrictBool
 
+from sim.scenario.plugins.plugin import Plugins
 from sim.scenario.reading.overlays import Layer
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.family_keys import ScenarioKeys
@@ -99,7 +100,10 @@ class Scenario(ScenarioKeys, PlaceAndTime, _ScenarioBasics):
     variants: dict[Name, dict[str, Any]] = Field(default_factory=dict)
     history: dict[str, Observation] = Field(default_factory=dict)
     sources: dict[Name, Source] = Field(default_factory=dict)
+    # In a file, those that it needs. Once it is loaded, those that it has, each as NAME@DIGEST.
+    plugins: Annotated[tuple[Text, ...], Said("plugin")] | None = None
 
+    _plugins: ClassVar[Plugins] = ()  # Each set of them has its own subclass.
     # What it was resolved from, so that `load` can amend it further.
     _layers: tuple[Layer, ...] = PrivateAttr(default=())
 

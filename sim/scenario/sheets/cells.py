@@ -70,7 +70,7 @@ def _step(kinds: list[Any], word: str) -> tuple[str | int, Any]:
 
 def _fields(model: type[Model]) -> dict[str, Any]:
     fields = {field.alias or name: field.annotation for name, field in model.model_fields.items()}
-    return fields | ({"base": str} if model in (UnitClass, Gun) else {})
+    return fields | ({"base": str} if issubclass(model, UnitClass | Gun) else {})
 
 
 def _unknown_key(word: str, fields: dict[str, Any]) -> str:

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from sim.scenario.plugins.schema import Schema
 from sim.scenario.reading.files import Table, catalogue
 from sim.scenario.reading.kept import first_classes
 from sim.scenario.reading.overlays import Layer, blame, flattened
-from sim.scenario.schema.classes import UnitClass
-from sim.scenario.schema.forces import Unit
 from sim.scenario.sheets.cells import Key, key_of, value_of
 from sim.scenario.sheets.grids import Column, Grid, plain, read_grid, spelt_as
 from sim.scenario.sheets.workbooks import file_and_sheet
@@ -24,13 +23,13 @@ _LABELS = {"classes": (NAME,), "units": (SIDE, NAME)}
 _ALIASES = {"east": "position.0", "north": "position.1", "lat": "position.lat", "lon": "position.lon"}
 
 
-def with_sheets(files: list[Layer]) -> list[Layer]:
+def with_sheets(files: list[Layer], schema: Schema) -> list[Layer]:
     """Put each file's sheets just under it, so that the file may amend their rows."""
     layers: list[Layer] = []
     for file in files:
         table = dict(file.table)
         for kind, path in _named_sheets(table.pop(SHEETS, {}), file):
-            layers.append(_Sheet(kind, path, [*(layer.table for layer in layers), table]).layer())
+            layers.append(_Sheet(kind, path, [*(layer.table for layer in layers), table], schema).layer())
         layers.append(file._replace(table=table))
     _refuse_stray_sides(layers)
     return layers
@@ -71,10 +70,10 @@ def _named_sheets(sheets: object, file: Layer) -> Iterator[tuple[str, Path]]:
 
 
 class _Sheet:
-    def __init__(self, kind: str, path: Path, others: list[Table]) -> None:
+    def __init__(self, kind: str, path: Path, others: list[Table], schema: Schema) -> None:
         # A row takes its spelling only from the first catalogue, so that a later one cannot rename a user's class.
         first = {name: table for name, table in catalogue()["classes"].items() if name in first_classes()}
-        self.kind, self.others = kind, [catalogue() | {"classes": first}, *others]
+        self.kind, self.schema, self.others = kind, schema, [catalogue() | {"classes": first}, *others]
         self.grid: Grid = read_grid(path, self._is_heading, limits.UNITS, limits.FILE_BYTES)
         self.table: Table = {}
         self.places: dict[KeyPath, str] = {}
@@ -101,8 +100,8 @@ class _Sheet:
         if plain(heading) in _LABELS[self.kind]:
             return Key((plain(heading),), [str])
         if self.kind == "classes":
-            return key_of(UnitClass, heading)
-        return key_of(Unit, _ALIASES.get(plain(heading), heading))
+            return key_of(self.schema.unit_class, heading)
+        return key_of(self.schema.unit, _ALIASES.get(plain(heading), heading))
 
     def _is_heading(self, heading: str) -> bool:
         try:

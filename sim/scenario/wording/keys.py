@@ -7,8 +7,7 @@ from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
-from sim.families.constants import declared_constants
-from sim.scenario.schema.scenario import Scenario
+from sim.families.constants import Constant
 from sim.scenario.wording.titles import Titles, title_from
 from sim.values.fields import Place
 from sim.values.meanings import Measured, Said
@@ -34,7 +33,7 @@ class Meaning(NamedTuple):
         return words.replace(f"{self.subject} of ", f"{self.subject} for ", is_clause)
 
 
-class _Shape(NamedTuple):
+class Shape(NamedTuple):
     """A field's type without its wrappings."""
 
     said: Said
@@ -44,12 +43,14 @@ class _Shape(NamedTuple):
 
 def meaning_of(titles: Titles, path: Sequence[str]) -> Meaning:
     """A path that leaves the schema, as through a `base`, is worded by its own keys from there on."""
-    if tuple(path[:2]) == ("rules", "constants") and len(path) == 3 and path[2] in declared_constants():
-        return _constant(path[2])
-    shape, subject, owners, frame, words = _Shape(Said(), "", Scenario), "", list[str](), "{}", ""
+    if tuple(path[:2]) == ("rules", "constants") and len(path) == 3:
+        constants = titles.scenario.rules._declared_constants()
+        if path[2] in constants:
+            return _constant(path[2], constants[path[2]])
+    shape, subject, owners, frame, words = Shape(Said(), "", type(titles.scenario)), "", list[str](), "{}", ""
     for depth, key in enumerate(path):
         origin, items = get_origin(shape.kind), get_args(shape.kind)
-        if key in (fields := _fields(shape.kind)):
+        if key in (fields := fields_of(shape.kind)):
             shape = fields[key]
             words = shape.said.words or spaced(key)
             if "{}" in words:
@@ -57,22 +58,22 @@ def meaning_of(titles: Titles, path: Sequence[str]) -> Meaning:
             else:
                 subject = frame.format(words)
         elif origin is dict or (origin is tuple and key.isdecimal() and not shape.said.ends):
-            shape, item = _shape(items[-1] if origin is dict else items[0]), _item(titles, path[: depth + 1], words)
+            shape, item = shape_of(items[-1] if origin is dict else items[0]), _item(titles, path[: depth + 1], words)
             item = frame.format(spaced(key) if "{}" in words else item)
-            if _fields(shape.kind):
+            if fields_of(shape.kind):
                 subject, frame = item, "{}"
                 owners.append(f"{'for' if origin is tuple or path[0] == 'victory' else 'of'} {item}")
             else:
                 subject = item
         elif origin is tuple and key in ("0", "1"):
-            subject, shape = f"{subject} ({shape.said.ends[int(key)]})", _shape(items[0])
-        elif origin is tuple and key in (fields := _fields(Place)):
+            subject, shape = f"{subject} ({shape.said.ends[int(key)]})", shape_of(items[0])
+        elif origin is tuple and key in (fields := fields_of(Place)):
             subject, shape = f"{subject} ({fields[key].said.words})", fields[key]
         elif depth and path[depth - 1] in SHAPES and key.isdecimal():
             subject = f"{subject} ({''.join(SHAPES[path[depth - 1]][int(key) :][:1])})"
         elif key not in SHAPES:
-            subject = " ".join(filter(None, (subject * (not _fields(shape.kind)), spaced(key))))
-            shape = _Shape(Said(), "", None)
+            subject = " ".join(filter(None, (subject * (not fields_of(shape.kind)), spaced(key))))
+            shape = Shape(Said(), "", None)
     # A path that ends at an item is about that item, which is then no owner.
     owners = [owner for owner in owners if owner.partition(" ")[2] != subject]
     return Meaning(subject, tuple(reversed(_nearest_force(path, owners))), shape.unit, shape.said.choices)
@@ -106,28 +107,27 @@ def _item(titles: Titles, path: Sequence[str], noun: str) -> str:
     return f"{noun} {title_from(path[-1])}"
 
 
-def _constant(name: str) -> Meaning:
-    constant = declared_constants()[name]
+def _constant(name: str, constant: Constant) -> Meaning:
     pieces = constant.means.removeprefix("the ").split("`")
     words = "".join(f"the {spaced(piece)}" if place % 2 else piece for place, piece in enumerate(pieces))
     return Meaning(f"{spaced(name)} in the model ({words})", unit=constant.unit * (constant.unit not in _PLAIN_UNITS))
 
 
 @cache
-def _fields(kind: Any) -> dict[str, _Shape]:
+def fields_of(kind: Any) -> dict[str, Shape]:
     if not (isinstance(kind, type) and issubclass(kind, BaseModel)):
         return {}
-    return {own.alias or name: _shape(own.annotation, *own.metadata) for name, own in kind.model_fields.items()}
+    return {own.alias or name: shape_of(own.annotation, *own.metadata) for name, own in kind.model_fields.items()}
 
 
-def _shape(annotation: Any, *marks: object) -> _Shape:
+def shape_of(annotation: Any, *marks: object) -> Shape:
     *inner, kind = _unwrapped(annotation)
     saids = [mark for mark in (*inner, *marks) if isinstance(mark, Said)]
     words, ends = (next(filter(None, (getattr(own, part) for own in saids)), "") for part in ("words", "ends"))
     said = Said(words, tuple(ends), {name: text for own in saids for name, text in own.choices.items()})
     unit = next((mark.unit for mark in (*inner, *marks) if isinstance(mark, Measured)), "")
-    is_figures = get_origin(kind) is tuple and not _fields(get_args(kind)[0])
-    return _Shape(said, unit or (_shape(get_args(kind)[0]).unit if is_figures else ""), kind)
+    is_figures = get_origin(kind) is tuple and not fields_of(get_args(kind)[0])
+    return Shape(said, unit or (shape_of(get_args(kind)[0]).unit if is_figures else ""), kind)
 
 
 def _unwrapped(annotation: Any) -> Iterator[Any]:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from sim.scenario.metrics import METRICS, terms_of
+from sim.core.metrics import Metric
+from sim.scenario.metrics import metrics_of, terms_of
+from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.titles import Titles, UnitKey
 from sim.words import listed, possessive, spaced
 
 MOST_LISTED = 5
-_DECLARED = {metric.name: metric for metric in METRICS}
 
 
 class Term(NamedTuple):
@@ -31,9 +32,14 @@ def is_fate(titles: Titles, metric: str) -> bool:
     return name == "lost" and not others and _is_one_piece(titles, (side, unit))
 
 
-def bare_words(name: str) -> str:
+def bare_words(scenario: Scenario, name: str) -> str:
     """As a column of a table is headed, whose rows say whose it is."""
-    return _DECLARED[name].words if name in _DECLARED else spaced(name)
+    return _declared(scenario, name).words
+
+
+def _declared(scenario: Scenario, name: str) -> Metric:
+    """A folder may hold a metric that this release lacks."""
+    return next((metric for metric in metrics_of(scenario) if metric.name == name), Metric(name, spaced(name)))
 
 
 def metric_words(titles: Titles, metric: str) -> str:
@@ -62,10 +68,10 @@ def _with_guns(titles: Titles, units: list[UnitKey], guns: str) -> str:
 
 
 def _phrase(titles: Titles, name: str, terms: list[Term]) -> str:
-    words, first = bare_words(name), terms[0]
+    words, first = bare_words(titles.scenario, name), terms[0]
     if not first.side:
         return words
-    phrases, who = _DECLARED[name].phrases if name in _DECLARED else {}, whose_they_are(titles, terms)
+    phrases, who = _declared(titles.scenario, name).phrases, whose_they_are(titles, terms)
     kinds = {kind for term in terms for kind in _kinds(titles, term)}
     is_one = len(terms) == 1 and _is_one_piece(titles, (first.side, first.unit))
     suited = ["one"] * is_one + [*kinds] * (len(kinds) == 1) + [""]

@@ -12,22 +12,26 @@ from typing import Any, ParamSpec, TypeVar
 
 import sim
 from sim.scenario.cautions import giving as cautions
-from sim.scenario.loading import ScenarioSource, load
+from sim.scenario.loading import ScenarioSource, load, with_plugins
+from sim.scenario.plugins.needs import check_needs
+from sim.scenario.plugins.plugin import Plugins
+from sim.scenario.plugins.running import plugins_at
+from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.reading.files import Table, bundled, folded, locate, read_toml
 from sim.scenario.reading.inheritance import rulesets_read_once
 from sim.scenario.reading.overlays import Layer
 from sim.scenario.reading.resolving import from_layers
 from sim.study.designs.factors import MOST_POINTS
 from sim.study.store.manifest import seed_in
-from sim.values.errors import InputError, shown, unknown
+from sim.values.errors import InputError, PluginError, shown, unknown
 from sim.values.fields import FORMAT
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 QUESTIONS = ("run", "compare", "sweep", "balance", "price", "sensitivity", "tactics")
-RESOURCES = ("workers", "engine", "out", "cluster", "shard", "progress")
-_HEADINGS = ("format", "title", "question")
+RESOURCES = ("workers", "engine", "out", "cluster", "shard", "progress", "plugins")
+_HEADINGS = ("format", "title", "question", "plugins")
 
 # How the question in hand was asked, for its manifest.
 arguments_given: ContextVar[Table | None] = ContextVar("arguments_given", default=None)
@@ -44,16 +48,18 @@ def reads_study_files(question: Callable[Arguments, Answer]) -> Callable[Argumen
             raise TypeError(f"{question.__name__}(): {unknown('argument', name, [*own, *RESOURCES])}")
         given = {**signature.bind_partial(*args).arguments, **keywords}
         given = {name: _unboxed(value) for name, value in given.items() if value is not None}
-        path = study_file(given.get("scenario"))
+        # Taken before any file is read, so that only the caller can name code to run.
+        plugins, path = plugins_at(given.pop("plugins", ())), study_file(given.get("scenario"))
         with _blaming(path), rulesets_read_once(), cautions.gathered(is_umpired=bool(given.get("processes"))):
             if path:
-                filed = _arguments_in(path, question.__name__, [*own])
+                filed = _arguments_in(path, question.__name__, [*own], plugins)
                 if isinstance(filed.get("set"), Mapping):
                     given["set"] = {**filed["set"], **given.get("set", {})}
                 given = filed | given | {"scenario": filed["scenario"]}
             for name, entry in own.items():
                 if entry.default is entry.empty and name not in given:
                     raise InputError(f"{name}: is missing; {question.__name__} needs it")
+            given["scenario"] = with_plugins(given["scenario"], plugins)
             if "seed" not in given and "out" in given:
                 given["seed"] = seed_in(given["out"])
             token = arguments_given.set({name: given[name] for name in own if name in given and name != "scenario"})
@@ -84,7 +90,7 @@ def ask(question: str, scenario: ScenarioSource, **arguments: Any) -> Any:
     return getattr(sim, question_in({"question": question}))(scenario, **arguments)
 
 
-def check_study(path: Path) -> tuple[str, int]:
+def check_study(path: Path, plugins: PluginFiles = ()) -> tuple[str, int]:
     """A study file's question, and the most battles it expects. All that would refuse it is tried, and none fought."""
 
     class SoundError(Exception):
@@ -96,7 +102,7 @@ def check_study(path: Path) -> tuple[str, int]:
     with _blaming(path):
         question = question_in(read_toml(path))
     try:
-        ask(question, path, progress=stop)
+        ask(question, path, progress=stop, plugins=plugins)
     except SoundError as sound:
         return question, sound.args[0]
     return question, 0
@@ -122,13 +128,14 @@ def _blaming(path: Path | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if path is None or str(path) in str(error):
+        if path is None or str(path) in str(error) or isinstance(error, PluginError):
             raise
         raise InputError(f"{path}: {error}") from None
 
 
-def _arguments_in(path: Path, question: str, names: list[str]) -> Table:
+def _arguments_in(path: Path, question: str, names: list[str], plugins: Plugins) -> Table:
     table = read_toml(path)
+    check_needs([Layer(str(path), table)], plugins)
     if table.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
         raise InputError(f"format: this release reads format {FORMAT}, not {shown(table['format'])}")
     # A file that does not say may serve any question that its keys fit.
@@ -143,10 +150,10 @@ def _arguments_in(path: Path, question: str, names: list[str]) -> Table:
     for key, kinds, wanted in (("set", dict, "a table"), ("rules", str, "text"), ("variant", str | list, "a name")):
         if key in table and not isinstance(table[key], kinds):
             raise InputError(f"{key}: must be {wanted}, not {shown(table[key])}")
-    scenario = load(locate("scenario", table["scenario"], path.parent))
+    scenario = load(with_plugins(locate("scenario", table["scenario"], path.parent), plugins))
     titled = Layer(str(path), {"title": table["title"]} if "title" in table else {})
     arguments = {key: value for key, value in table.items() if key not in _HEADINGS}
-    return _anchored(arguments, path.parent) | {"scenario": from_layers([*scenario._layers, titled])}
+    return _anchored(arguments, path.parent) | {"scenario": from_layers([*scenario._layers, titled], plugins)}
 
 
 def _anchored(arguments: Table, folder: Path) -> Table:

@@ -11,8 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sim.scenario.loading import ScenarioSource, load, name_of
+from sim.scenario.loading import ScenarioSource, WithPlugins, load, name_of
 from sim.scenario.metrics import terms_of
+from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.reading.files import bundled, calibration
 from sim.scenario.reading.provenance import departures
 from sim.scenario.schema.scenario import OUTCOME, Observation, Scenario
@@ -105,13 +106,14 @@ def validate(
     out: str | os.PathLike[str] | None = None,
     cluster: str | None = None,
     progress: Callable[[int, int], object] | bool | None = None,
+    plugins: PluginFiles = (),
 ) -> Validation:
     """Place each figure of `history` among `runs` simulated battles. With no scenario, take all the bundled ones.
 
     `progress` counts scenarios. `out` keeps a scenario's batch; of several, each in a folder of its name within `out`.
     Other arguments are as for `run`.
     """
-    loaded = scenarios_named(scenarios, variant=variant, rules=rules, set=set)
+    loaded = scenarios_named(scenarios, variant=variant, rules=rules, set=set, plugins=plugins)
     for scenario in loaded:
         if not scenario.history:
             raise InputError(f"{name_of(scenario)}: history: is empty; add what happened, and apply no variant")
@@ -159,7 +161,7 @@ def _check_folders(
 
 
 def scenarios_named(scenarios: ScenarioSource | Sequence[ScenarioSource], **changes: Any) -> list[Scenario]:
-    sources = [scenarios] if isinstance(scenarios, str | os.PathLike | Scenario) else list(scenarios)
+    sources = [scenarios] if isinstance(scenarios, str | os.PathLike | Scenario | WithPlugins) else list(scenarios)
     sources = sources or [name for name in bundled("scenario") if load(name).history]
     return [load(source, **changes) for source in sources]
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sim.core.metrics import Metric
-from sim.core.names import Declared
 from sim.core.state import NOBODY
 from sim.engine.layout import lay_out
 from sim.engine.results import Column
@@ -43,7 +42,7 @@ def causes_of_loss(sample: Sample) -> Causes:
         for ship, (is_lost, cause, by) in zip(layout.units, battle, strict=True):
             if is_lost:
                 own = losses.setdefault(ship, Losses())
-                declared: Any = Declared.by_number[cause]  # a cause, or the weapon that has one
+                declared: Any = layout.legend.known[cause]  # a cause, or the weapon that has one
                 own.causes[getattr(declared, "cause", declared).words] += 1
                 own.by.update([] if by == NOBODY else [layout.legend.movers[by]])
     return Causes(len(runs), losses)

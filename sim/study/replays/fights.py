@@ -15,6 +15,7 @@ from sim.engine.results import blank_results, write_result
 from sim.engine.umpire import Umpire
 from sim.scenario.cautions import giving as cautions
 from sim.scenario.loading import ScenarioSource, load
+from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.replays.replay import Replay, replay_from
@@ -82,10 +83,11 @@ def start(
     rules: str | os.PathLike[str] | None = None,
     set: Mapping[str, Any] | None = None,
     processes: Sequence[UserProcess] = (),
+    plugins: PluginFiles = (),
 ) -> Fight:
     """Set up run number `run` of the batch with this `seed`, to be fought in steps. Arguments are as for `run`."""
     with cautions.gathered(is_umpired=True):
-        scenario = load(scenario, variant=variant, rules=rules, set=set)
+        scenario = load(scenario, variant=variant, rules=rules, set=set, plugins=plugins)
     return Fight(scenario, whole_number("run", run, 0, MOST_RUNS - 1), chosen_seed(seed), checked_processes(processes))
 
 
@@ -98,11 +100,13 @@ def replay(
     rules: str | os.PathLike[str] | None = None,
     set: Mapping[str, Any] | None = None,
     processes: Sequence[UserProcess] = (),
+    plugins: PluginFiles = (),
 ) -> Replay:
     """Fight run number `run` of the batch with this `seed` again, and keep its log. Arguments are as for `run`."""
     if processes := checked_processes(processes):
-        return start(scenario, run, seed=seed, variant=variant, rules=rules, set=set, processes=processes).finish()
-    scenario = load(scenario, variant=variant, rules=rules, set=set)
+        changes: dict[str, Any] = {"variant": variant, "rules": rules, "set": set, "plugins": plugins}
+        return start(scenario, run, seed=seed, processes=processes, **changes).finish()
+    scenario = load(scenario, variant=variant, rules=rules, set=set, plugins=plugins)
     run, seed = whole_number("run", run, 0, MOST_RUNS - 1), chosen_seed(seed)
     layout = lay_out(scenario, logged=True, plotted=True)
     log = Log(layout)

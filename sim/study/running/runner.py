@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypedDict
 from sim.engine.action import UserProcess
 from sim.engine.layout import Layout, lay_out
 from sim.scenario.cautions import giving as cautions
+from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.options import chosen_engine, chosen_workers
 from sim.study.designs.points import Chunk, Failure, Point
@@ -22,7 +23,7 @@ from sim.study.running.progress import Progress
 from sim.study.running.shards import Shard, sliced
 from sim.study.store.manifest import folder_at, kept_of, new_manifest
 from sim.study.tabled import Tabled
-from sim.values.errors import InputError
+from sim.values.errors import InputError, PluginError
 
 if TYPE_CHECKING:
     from sim.study.store.writer import Store
@@ -42,6 +43,7 @@ class Resources(TypedDict, total=False):
     cluster: str | None
     shard: str | None
     progress: Callable[[int, int], object] | bool | None  # called with battles done and expected; True shows them
+    plugins: PluginFiles  # as for `load`
 
 
 class _Piece(NamedTuple):
@@ -172,6 +174,8 @@ class Runner:
         for point, runs in jobs:
             try:
                 setup = self._set_up(point)
+            except PluginError:
+                raise
             except (ValueError, ArithmeticError, MemoryError) as error:
                 self._record(Failure(point.number, point.values, str(error) or type(error).__name__))
                 # One that was fought before and fails now would be struck from the findings.

@@ -45,6 +45,8 @@ def scales_of(layout: Layout, sums: Iterable[str] = ()) -> dict[str, Scale]:
         is_count = not any(term.endswith(_AMOUNTS) for term in terms)
         is_time = not is_count and any(term.endswith(_TIMES) for term in terms)
         scales[name] = Scale(0.0, sum(map(most.__getitem__, columns)), is_count, is_time)
+        if layout.amounts and any(f".{term}".endswith(layout.amounts) for term in terms):
+            scales[name] = Scale(least=-math.inf)
     return scales
 
 

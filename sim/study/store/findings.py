@@ -44,15 +44,16 @@ def result_in(results: Results) -> Any:
             return _marked(_rebuilt(_KINDS[question], _fields(results, results.findings)), results)
     if question == "run" and held:
         return _marked(batch_in_rows([results]), results)
-    mend = "run its command again to resume it" if results._can_fight else only_readable(results.folder)
+    can_resume = results._can_fight or (results._unplugged and is_current(results.manifest))
+    mend = "run its command again to resume it" if can_resume else only_readable(results.folder, results.manifest)
     raise InputError(f"{results.folder}: its {question} study is not finished, and holds {held:,} runs; {mend}")
 
 
 def _marked(result: Any, results: Results) -> Any:
-    """Figures fight a batch again for its single battles. Under other rules they must read the folder instead."""
+    """Figures fight a batch again for its single battles. Where they cannot, they must read the folder instead."""
     if isinstance(result, Comparison):
         return replace(result, baseline=_marked(result.baseline, results))
-    if isinstance(result, Batch) and not is_current(results.manifest):
+    if isinstance(result, Batch) and (results._unplugged or not is_current(results.manifest)):
         return replace(result, _folder=results.folder.absolute())
     return result
 
@@ -60,7 +61,7 @@ def _marked(result: Any, results: Results) -> Any:
 def _baseline(results: Results) -> Scenario:
     manifest = results.manifest
     if "baseline" in manifest:
-        return recorded_scenario(results.folder, manifest, manifest["baseline"])
+        return recorded_scenario(results.folder, manifest, manifest["baseline"], results._plugins)
     # Rules version 1 kept only how the baseline amends the scenario.
     point = Point(**restored(manifest["inputs"]["points"][0], manifest))
     if not (point.set or point.rules):

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.scenario.coasts.geojson import bundled_coasts, coast_at
+from sim.scenario.plugins.plugin import Plugins
+from sim.scenario.plugins.stand_ins import plugins_described
 from sim.scenario.reading.files import DATA, Table, bundled, folded
 from sim.scenario.reading.inheritance import KeptRuleset, ruleset_file
 from sim.scenario.reading.overlays import Layer, flattened
@@ -126,25 +128,30 @@ def seed_in(folder: str | os.PathLike[str]) -> int | None:
 
 def check_rules_version(folder: Path, manifest: Table) -> None:
     if not is_current(manifest):
-        raise InputError(f"{folder}: was fought under {other_rules(manifest)}; {only_readable(folder)}")
+        raise InputError(f"{folder}: was fought under {other_rules(manifest)}; {only_readable(folder, manifest)}")
 
 
 def other_rules(manifest: Table) -> str:
     return f"rules version {rules_version_of(manifest)}, and this release has version {RULES_VERSION}"
 
 
-def only_readable(folder: Path) -> str:
+def only_readable(folder: Path, manifest: Table) -> str:
     return (
         "its results can still be read, but not replayed or extended. "
-        f"To run the study afresh: {afresh_command(folder)}"
+        f"To run the study afresh: {afresh_command(folder, manifest)}"
     )
 
 
-def afresh_command(folder: Path) -> str:
-    """It needs none of the user's files, and writes to a folder beside this one that does not exist yet."""
+def reproduce_command(folder: Path, manifest: Table, *flags: str | Path) -> str:
+    plugins = (word for plugin in plugins_described(manifest) for word in ("--plugin", f"{plugin.name}.py"))
+    return command_line(["reproduce", folder, *plugins, *flags])
+
+
+def afresh_command(folder: Path, manifest: Table) -> str:
+    """It needs no file but the plugins, and writes to a folder beside this one that does not exist yet."""
     named = folder.resolve() if folder.name in ("", "..") else folder
     names = (named.parent / f"{named.name}-afresh{f'-{number}' * (number > 1)}" for number in count(1))
-    return command_line(["reproduce", folder, "--afresh", "--out", next(filterfalse(os.path.lexists, names))])
+    return reproduce_command(folder, manifest, "--afresh", "--out", next(filterfalse(os.path.lexists, names)))
 
 
 def first_difference(held: Table, wanted: Table) -> str | None:
@@ -155,6 +162,7 @@ def first_difference(held: Table, wanted: Table) -> str | None:
         inputs = {key: value for key, value in manifest["inputs"].items() if key not in STOPPING_INPUTS}
         return {
             "rules version": rules_version_of(manifest),
+            "plugins": ", ".join(plugin.stamp for plugin in plugins_described(manifest)) or "none",
             **{key: manifest[key] for key in ("question", "seed", "shard")},
             "scenario": portable(scenario_of(manifest).model_dump(exclude=_SOURCES, exclude_none=True, warnings=False)),
             **(manifest["inputs"] if manifest["shard"] else inputs),
@@ -235,19 +243,19 @@ def restored(value: Any, manifest: Table) -> Any:
     return value
 
 
-def scenario_in(folder: Path, manifest: Table) -> Scenario:
+def scenario_in(folder: Path, manifest: Table, plugins: Plugins = ()) -> Scenario:
     """What this release makes of the folder's source."""
-    return from_layers([_source(folder, manifest, manifest)])
+    return from_layers([_source(folder, manifest, manifest)], plugins_described(manifest, plugins))
 
 
-def recorded_scenario(folder: Path, manifest: Table, record: Table | None = None) -> Scenario:
+def recorded_scenario(folder: Path, manifest: Table, record: Table | None = None, plugins: Plugins = ()) -> Scenario:
     """With the figures that its battles were fought with, whatever the catalogue and the rulesets now say."""
     record = record or manifest
     source = _source(folder, manifest, record)
-    recorded = scenario_of(record, (source, Layer(str(folder), record["figures"])))
+    recorded = scenario_of(record, (source, Layer(str(folder), record["figures"])), plugins)
     # If nothing has changed, the source alone is better to amend: its classes still inherit.
     with suppress(InputError):
-        today = from_layers([source])
+        today = from_layers([source], recorded._plugins)
         if all(record_of(today)[key] == record_of(recorded)[key] for key in ("scenario", "figures")):
             return today
     return recorded

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from sim.scenario.plugins.source import PluginFiles
 from sim.study.store.claims import is_clutter
 from sim.study.store.manifest import first_difference, folder_at, only_readable
 from sim.study.store.results import Results
@@ -20,19 +21,22 @@ def merge(
     out: str | os.PathLike[str],
     *,
     progress: Callable[[int, int], object] | bool | None = None,
+    plugins: PluginFiles = (),
 ) -> Any:
     """Copy every slice's runs into `out`, and return the whole study's `Batch` or `Sweep`.
 
-    Runs that a slice has lost are fought again. Slices of another rules version are summed up as they were stored.
+    Runs that a slice has lost are fought again. Slices of another rules version, or whose `plugins` are not given,
+    are summed up as they were stored.
     """
     named = [folders] if isinstance(folders, str | os.PathLike) else folders
     # `slices/*` takes in a Thumbs.db too.
-    slices = _in_order([Results(folder) for folder in named if not is_clutter(Path(folder))])
+    slices = _in_order([Results(folder, plugins) for folder in named if not is_clutter(Path(folder))])
     can_fight = all(own._can_fight_all() for own in slices)
     for own in slices:
         own._parts.check_sound()
         if own._losses and not can_fight:
-            raise InputError(f"{own.folder}: {own._losses[0]} Put them back; {only_readable(own.folder)}")
+            why = f"it was fought {own._unplugged}" if own._unplugged else only_readable(own.folder, own.manifest)
+            raise InputError(f"{own.folder}: {own._losses[0]} Put them back; {why}")
         for gap in own._gaps:
             mend = " They are fought again." * (gap in own._losses)
             logging.getLogger("sim").warning("Warning: %s: %s%s", own.folder, gap, mend)
@@ -47,7 +51,8 @@ def merge(
         store.adopt(own._parts for own in slices)
         if found:
             store.finish(found._json())
-    return Results(out).result if found else Results(out).reproduce(out=out, progress=progress)
+    merged = Results(out, plugins)
+    return merged.result if found else merged.reproduce(out=out, progress=progress)
 
 
 def _in_order(slices: list[Results]) -> list[Results]:

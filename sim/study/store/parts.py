@@ -42,7 +42,7 @@ class Parts:
 
     def __init__(self, folder: Path, manifest: Table) -> None:
         check_not_forked()
-        self.folder = folder
+        self.folder, self._manifest = folder, manifest
         self.points: dict[int, Table] = {}
         self.fingerprints: dict[int, str] = {}
         self.stretches: dict[int, list[Stretch]] = defaultdict(list)  # by point, in order of runs
@@ -64,7 +64,7 @@ class Parts:
         if self.fingerprints.setdefault(point, fingerprint) != fingerprint:
             raise InputError(
                 f"{self.folder}: point {point} was fought with other figures than it has now, as when a catalogue "
-                f"class has changed; {only_readable(self.folder)}"
+                f"class has changed; {only_readable(self.folder, self._manifest)}"
             )
 
     def split(self, point: int, runs: range) -> Iterator[tuple[range, Stretch | None]]:

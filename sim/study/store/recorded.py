@@ -9,6 +9,9 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
 
+from sim.scenario.plugins.plugin import Plugins
+from sim.scenario.plugins.schema import schema_of
+from sim.scenario.plugins.stand_ins import description_of, plugins_described
 from sim.scenario.reading.files import Table
 from sim.scenario.reading.overlays import Layer, flattened
 from sim.scenario.reading.resolving import with_usual_light
@@ -24,12 +27,13 @@ def record_of(scenario: Scenario) -> Table:
         "figures": scenario.model_dump(
             include={"classes", "rules"}, exclude_unset=True, exclude_none=True, warnings=False
         ),
-    }
+    } | ({"plugins": [*map(description_of, scenario._plugins)]} if scenario._plugins else {})
 
 
-def scenario_of(record: Table, layers: tuple[Layer, ...] = ()) -> Scenario:
+def scenario_of(record: Table, layers: tuple[Layer, ...] = (), plugins: Plugins = ()) -> Scenario:
     """`layers` are what `load` is to amend, if it is asked to. Raises `KeyError` or `TypeError` on a damaged record."""
-    scenario: Scenario = _built(Scenario, record["scenario"], with_usual_light(record["source"]) | record["figures"])
+    model = schema_of(plugins_described(record, plugins)).scenario
+    scenario: Scenario = _built(model, record["scenario"], with_usual_light(record["source"]) | record["figures"])
     scenario._layers = layers
     return scenario
 

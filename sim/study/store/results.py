@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
@@ -13,6 +14,7 @@ import polars as pl
 
 from sim.forks import check_not_forked
 from sim.scenario.metrics import NO_WINNER
+from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.schema.scenario import Scenario
 from sim.scenario.sheets.grids import FORMULA
 from sim.study.designs.options import MOST_RUNS, whole_number
@@ -35,6 +37,7 @@ from sim.study.store.manifest import (
 )
 from sim.study.store.parts import Parts
 from sim.study.store.picking import filtered, picked
+from sim.study.store.plugins import plugins_for, why_unplugged
 from sim.study.store.totals import with_totals
 from sim.study.tabled import Tabled
 from sim.values.errors import InputError
@@ -44,9 +47,10 @@ from sim.writing import write
 class Results(Tabled):
     """What `sim.open` returns: the folder as it was at that moment."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: str | os.PathLike[str], plugins: PluginFiles = ()) -> None:
         self.folder = folder_at(folder)
         self.manifest = read_manifest(self.folder)
+        self._plugins = plugins_for(self.folder, self.manifest, plugins)
         self._parts = Parts(self.folder, self.manifest)
 
     def __repr__(self) -> str:
@@ -54,11 +58,21 @@ class Results(Tabled):
 
     @cached_property
     def scenario(self) -> Scenario:
-        return recorded_scenario(self.folder, self.manifest)
+        return recorded_scenario(self.folder, self.manifest, plugins=self._plugins)
 
     @cached_property
     def _scenario_today(self) -> Scenario:
-        return scenario_in(self.folder, self.manifest)
+        self._check_plugins()
+        return scenario_in(self.folder, self.manifest, self._plugins)
+
+    @property
+    def _unplugged(self) -> str | None:
+        """Why it cannot be fought, if that is for want of a plugin."""
+        return why_unplugged(self._plugins)
+
+    def _check_plugins(self) -> None:
+        if self._unplugged:
+            raise InputError(f"{self.folder}: was fought {self._unplugged}")
 
     @cached_property
     def findings(self) -> dict[str, Any] | None:
@@ -144,6 +158,11 @@ class Results(Tabled):
 
         A folder of another rules version is refused, unless it is to be run `afresh`, under this one.
         """
+        if plugins := resources.pop("plugins", None):
+            given = copy(self)
+            given._plugins = plugins_for(self.folder, self.manifest, plugins, self._plugins)
+            vars(given).pop("_scenario_today", None)
+            return given.reproduce(afresh=afresh, **resources)
         manifest, inputs = self.manifest, self.manifest["inputs"]
         if not afresh:
             check_rules_version(self.folder, manifest)
@@ -152,8 +171,9 @@ class Results(Tabled):
         if manifest["rulesets"] and isinstance(manifest["arguments"].get("factors"), list | str):
             factors = inputs["factors"]
             kept["factors"] = factors if isinstance(factors, dict) else {own["name"]: _unnamed(own) for own in factors}
-        arguments = restored(kept, manifest)
-        return ask(manifest["question"], self._scenario_today, **arguments | {"seed": manifest["seed"]}, **resources)
+        # Whatever a manifest holds, it cannot name code to run.
+        arguments = restored(kept, manifest) | {"seed": manifest["seed"], "plugins": None}
+        return ask(manifest["question"], self._scenario_today, **arguments, **resources)
 
     def write_csv(self, path: str | os.PathLike[str], *, by_point: bool = False) -> None:
         """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
@@ -229,9 +249,12 @@ class Results(Tabled):
         return [name for name, kind in rows.collect_schema().items() if kind == pl.Float64 and name not in others]
 
 
-def open(folder: str | os.PathLike[str]) -> Results:
-    """Read the folder that a study's `out` named. Warns of runs that are missing, or are there twice."""
-    results = Results(folder)
+def open(folder: str | os.PathLike[str], *, plugins: PluginFiles = ()) -> Results:
+    """Read the folder that a study's `out` named. Warns of runs that are missing, or are there twice.
+
+    A study that had `plugins` can be read without them. To be fought again it needs the same, unedited.
+    """
+    results = Results(folder, plugins)
     for gap in results._gaps:
         logging.getLogger("sim").warning("Warning: %s: %s", results.folder, gap)
     return results

@@ -49,4 +49,4 @@ def _chunks(results: Results) -> Iterator[Chunk]:
 def _as_stored(scenario: Scenario, columns: Iterable[str]) -> Layout:
     """With the metrics that were stored, which need not be today's."""
     others = {*OWN_COLUMNS, *totals_of(scenario)}
-    return replace(lay_out(scenario), metrics=tuple(name for name in columns if name not in others))
+    return replace(lay_out(scenario, is_fought=False), metrics=tuple(name for name in columns if name not in others))

@@ -1,0 +1,81 @@
+"""A Numba compiler under which whatever goes wrong in a plugin's rule, as it runs, names the plugin's own line."""
+
+from pathlib import Path
+from typing import Any
+
+from numba.core import callconv, compiler, cpu, lowering
+from numba.core.compiler_machinery import register_pass
+from numba.core.typed_passes import NativeLowering
+
+from sim.values.errors import PluginError
+
+_OUT_OF_BOUNDS = "an index is out of range; test for `NOBODY`, and see that `lay_out` adds enough rows"
+
+
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    """It knows the line that is being compiled, and the function that is being called there."""
+
+    callee: Any = None
+
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        # The context is this function's own copy.
+        self.context.__class__, self.context.lower = _Context, self
+
+    def lower_call(self, result_type: Any, call: Any) -> Any:
+        self.callee = getattr(self.typeof(call.func.name), "dispatcher", None)
+        try:
+            return super().lower_call(result_type, call)
+        finally:
+            self.callee = None
+
+    def lower_inst(self, instruction: Any) -> None:
+        try:
+            super().lower_inst(instruction)
+        except Exception as error:
+            error.add_note(f'File "{self.loc.filename}", line {self.loc.line}')
+            raise
+
+    def blame(self, problem: str) -> tuple[type[Exception], tuple[str]]:
+        return PluginError, (f"{Path(self.loc.filename).name}, line {self.loc.line}: {problem}",)
+
+
+class _Calls(callconv.CPUCallConv):  # type: ignore[misc]
+    def return_user_exc(
+        self, builder: Any, exc: Any, exc_args: Any = None, loc: Any = None, func_name: Any = None
+    ) -> None:
+        if builder is self.context.lower.builder and exc:
+            said = " ".join(map(str, exc_args or ()))
+            problem = _OUT_OF_BOUNDS if said == "index is out of bounds" else f"{exc.__name__}: {said}"
+            exc, exc_args = self.context.lower.blame(problem.removesuffix(": "))
+        super().return_user_exc(builder, exc, exc_args)
+
+    def return_dynamic_user_exc(self, builder: Any, exc: Any, *_: Any, **__: Any) -> None:
+        """A rule cannot make the text of a message as it runs."""
+        self.return_user_exc(builder, exc)
+
+    def return_status_propagate(self, builder: Any, status: Any) -> None:
+        lower = self.context.lower
+        if builder is lower.builder and (problem := getattr(lower.callee, "failure", None)):
+            super().return_user_exc(builder, *lower.blame(problem))
+        else:
+            super().return_status_propagate(builder, status)
+
+
+class _Context(cpu.CPUContext):  # type: ignore[misc]
+    @property
+    def call_conv(self) -> Any:
+        return _Calls(self)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(NativeLowering):  # type: ignore[misc]
+    _name, lowering_class = "weathergage_guarded_lowering", _Lower
+
+
+class GuardingCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [(_Lowering if kind is NativeLowering else kind, name) for kind, name in pipeline.passes]
+        pipeline.finalize()
+        return [pipeline]
