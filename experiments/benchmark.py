@@ -1,6 +1,6 @@
 """Speed beside a named commit, and how cost grows with size. All are ratios within one run; use an idle machine.
 
-python experiments/benchmark.py [speed] [compiling] [scaling] [land] [dice] [--against COMMIT]
+python experiments/benchmark.py [speed] [compiling] [scaling] [land] [dice] [plugin] [--against COMMIT]
 """
 
 import argparse
@@ -16,6 +16,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+
+from plugin_speed import measure_plugin
 
 import sim
 
@@ -163,6 +165,7 @@ if __name__ == "__main__":
         "scaling": measure_scaling,
         "land": measure_land,
         "dice": measure_dice,
+        "plugin": measure_plugin,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", help=", ".join(measures))

@@ -17,6 +17,12 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
+def titled_files(page):
+    return dict(
+        re.findall(r'^```\w+ title="(.*?)"\n(.*?)^```', page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    )
+
+
 def commands(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
     return [
@@ -33,6 +39,8 @@ def study_files(page):
 )
 def test_a_pages_examples_run(page, weathergage, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for name, text in titled_files(page).items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
     for text in study_files(page):
         (tmp_path / "study.toml").write_text(text, encoding="utf-8")
         assert weathergage("check", "study.toml").code == 0, text

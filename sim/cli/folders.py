@@ -109,10 +109,11 @@ def stored_replay(
 ) -> "Replay":
     from sim.study.store import results as stored
     from sim.study.store.manifest import check_rules_version
+    from sim.study.store.plugins import check_plugins
 
     results = stored.open(folder, plugins=plugins)
     check_rules_version(results.folder, results.manifest)
-    results._check_plugins()
+    check_plugins(results.folder, results._plugins)
     if pick or choice:
         if run is not None:
             raise InputError("--run: names the run itself; leave it out, or leave out --pick, --where and --measure")

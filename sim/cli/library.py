@@ -84,7 +84,6 @@ def check(
     file: Annotated[str, typer.Argument(help="A scenario, a ruleset or a study file.")], plugins: options.Plugins = None
 ) -> None:
     """Say what is wrong with a file, with any of its variants, or with a plugin."""
-    from sim.engine.layout import lay_out
     from sim.scenario.listings import kind_of
     from sim.scenario.loading import load_ruleset, load_with_variants
     from sim.scenario.plugins.running import plugins_at
@@ -101,6 +100,8 @@ def check(
         return
     scenario = load_with_variants(file, plugins)
     if plugins:
+        from sim.engine.layout import lay_out
+
         lay_out(scenario)  # which compiles their rules
     units = sum(ship.unit.present for roster in scenario.rosters.values() for ship in roster.values())
     units += sum(flight.present for flights in scenario.flights.values() for flight in flights.values())

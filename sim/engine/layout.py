@@ -16,7 +16,7 @@ from sim.core.names import Declared, Known, name_key
 from sim.core.parts import Part, Steps, declared_parts
 from sim.core.records import DeclarationError, filled
 from sim.core.state import Phase, Status
-from sim.engine.results import terms_of_columns
+from sim.engine.results import Column, Results, terms_of_columns
 from sim.families import modules_named
 from sim.families.batteries.game_numbers import life_of
 from sim.families.constants import declared_constants
@@ -109,6 +109,15 @@ def known_in(scenario: Scenario) -> Known:
     from sim.plugin.additions import additions_of
 
     return additions_of(scenario._plugins).known
+
+
+def check_finite(scenario: Scenario, layout: Layout, results: Results) -> None:
+    """A plugin may divide by 0, and no mean could then be taken."""
+    for column in np.flatnonzero(~np.isfinite(results).all(axis=0)) if layout.amounts else ():
+        name = layout.metrics[column - Column.FIRST_METRIC].rpartition(".")[2]
+        for plugin in scenario._plugins:
+            if any(metric.name == name for metric in plugin.metrics):
+                raise plugin.fault(("METRICS", name), f"`{name}` is not a finite number, as after a division by 0")
 
 
 def _array(part: Part, rows: Any) -> np.ndarray:

@@ -19,7 +19,12 @@ from sim.scenario.plugins.schema import refuse_clashes
 from sim.values.errors import PluginError
 
 ROOM = "room_for_plugins"
-_KINDS: dict[str, type[Declared]] = {"event": events.Event, "weapon": tickets.Weapon, "cause": damage.Cause, "die": Dice}
+_KINDS: dict[str, type[Declared]] = {
+    "event": events.Event,
+    "weapon": tickets.Weapon,
+    "cause": damage.Cause,
+    "stream of dice": Dice,
+}
 _NUMBERS = (int, float, bool)
 
 

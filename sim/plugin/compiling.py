@@ -1,6 +1,7 @@
 """Compiles a plugin's rules, and keeps them beside the built-in ones in a folder for just this version of it."""
 
 import hashlib
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -18,6 +19,8 @@ from sim.plugin.guarding import GuardingCompiler
 from sim.plugin.native import PluginBattleType, View
 from sim.scenario.plugins.plugin import Code
 from sim.scenario.plugins.source import MODULE_PREFIX
+
+_KEEPING = threading.Lock()  # Numba is told where to keep a rule through its global settings.
 
 
 def rule(function: Function) -> Function:
@@ -61,9 +64,10 @@ def hung(step: Any, code: Code, battle_type: PluginBattleType) -> Hung:
     if numba.config.DISABLE_JIT:
         return Hung(step, code, battle_type, 0)
     first_line = as_python(step).__code__.co_firstlineno
-    if "compile" not in vars(step):
-        CACHE.keep(step, f"plugins/{_key_of(code, step)}", f"{__name__}.{Locator.__name__}")
-        step.compile = partial(compile_patiently, step.compile)
+    with _KEEPING:
+        if "compile" not in vars(step):
+            CACHE.keep(step, f"plugins/{_key_of(code, step)}", f"{__name__}.{Locator.__name__}")
+            step.compile = partial(compile_patiently, step.compile)
     try:
         address = native.entry_point(step, battle_type)
     except Exception as error:

@@ -3,12 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from numba.core import callconv, compiler, cpu, lowering
+from numba import types
+from numba.core import callconv, cgutils, compiler, cpu, ir_utils, lowering
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NativeLowering
 
+from sim.core import native
+from sim.core.events import Target
+from sim.core.parts import declared_parts
+from sim.core.state import NOBODY
+from sim.core.tape import emit
 from sim.values.errors import PluginError
 
+_NUMBAS_OUT_OF_BOUNDS = "index is out of bounds"
 _OUT_OF_BOUNDS = "an index is out of range; test for `NOBODY`, and see that `lay_out` adds enough rows"
 
 
@@ -23,7 +30,10 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         self.context.__class__, self.context.lower = _Context, self
 
     def lower_call(self, result_type: Any, call: Any) -> Any:
-        self.callee = getattr(self.typeof(call.func.name), "dispatcher", None)
+        function = self.typeof(call.func.name)
+        if getattr(function, "typing_key", None) is emit:
+            self._check_places(*call.args)
+        self.callee = getattr(function, "dispatcher", None)
         try:
             return super().lower_call(result_type, call)
         finally:
@@ -36,6 +46,22 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             error.add_note(f'File "{self.loc.filename}", line {self.loc.line}')
             raise
 
+    def _check_places(self, battle: Any, event: Any, subject: Any, *values: Any) -> None:
+        """Those of an event are not used until the log is read, which is too late to name the line."""
+        builder, slots = self.builder, [*declared_parts()]
+        ships, flights = (
+            native.read_entry(builder, self.loadvar(battle.name), slots.index(part))[1] for part in ("units", "flights")
+        )
+        declared = getattr(ir_utils.guard(ir_utils.get_definition, self.func_ir, event), "value", None)
+        kinds = getattr(declared, "fields", {}).values()
+        targets = [(value, 0) for value, kind in zip(values, kinds, strict=False) if kind is Target]
+        for value, least in [(subject, NOBODY), *targets]:
+            place = self.context.cast(builder, self.loadvar(value.name), self.typeof(value.name), types.int64)
+            is_low = builder.icmp_signed("<", place, native.WORD(least))
+            is_high = builder.icmp_signed(">=", place, builder.add(ships, flights))
+            with cgutils.if_unlikely(builder, builder.or_(is_low, is_high)):
+                self.call_conv.return_user_exc(builder, IndexError, (_NUMBAS_OUT_OF_BOUNDS,))
+
     def blame(self, problem: str) -> tuple[type[Exception], tuple[str]]:
         return PluginError, (f"{Path(self.loc.filename).name}, line {self.loc.line}: {problem}",)
 
@@ -46,7 +72,7 @@ class _Calls(callconv.CPUCallConv):  # type: ignore[misc]
     ) -> None:
         if builder is self.context.lower.builder and exc:
             said = " ".join(map(str, exc_args or ()))
-            problem = _OUT_OF_BOUNDS if said == "index is out of bounds" else f"{exc.__name__}: {said}"
+            problem = _OUT_OF_BOUNDS if said == _NUMBAS_OUT_OF_BOUNDS else f"{exc.__name__}: {said}"
             exc, exc_args = self.context.lower.blame(problem.removesuffix(": "))
         super().return_user_exc(builder, exc, exc_args)
 

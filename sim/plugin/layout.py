@@ -9,6 +9,7 @@ from sim.core.metrics import NONE, TOTAL
 from sim.core.parts import Part, Step
 from sim.core.records import DeclarationError, Record, filled
 from sim.families import draft as families
+from sim.families.tabletop.turns import measure_long_move
 from sim.plugin.actions import free_the_room
 from sim.plugin.additions import ROOM, Additions, additions_of, code_of
 from sim.plugin.compiling import hung
@@ -54,10 +55,11 @@ class Draft:
             if not getattr(rule, "is_rule", False) or len(signature(as_python(rule)).parameters) != 2:
                 raise DeclarationError(f"`{hook}` takes a function of the battle and an index, with `@rule` above it")
             self._whole.use(**{hook: hung(rule, code_of(self._plugin), self._battle_type)})
+            self._whole.drop(time_move=measure_long_move)  # It may act in any move.
             self._has_rules = True
 
     def make_room(self, *, tickets: int) -> None:
-        """For the most tickets that the plugin drops in one phase."""
+        """For the most tickets that the plugin drops in a move, counting only one fire phase."""
         if not 0 <= tickets <= MOST_TICKETS or tickets % 1:
             raise DeclarationError(f"`tickets` must be a whole number from 0 to {MOST_TICKETS:,}, not {shown(tickets)}")
         self._tickets += int(tickets)

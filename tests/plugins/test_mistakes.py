@@ -67,6 +67,12 @@ MISTAKES = {
     "the event 'finds_range' takes a place, and then target, salvo$": instead(EMIT, "place, nearest)"),
     "each must be a number": instead(EMIT, "place, enemy, 1)"),
     "an index is out of range": before(FIRST, "battle.gunlayers[NOBODY].misses = 0"),
+    "test for `NOBODY`": instead(EMIT, "place, NOBODY, 1)"),
+    "`straddles` is not a finite number": (
+        *instead(METRICS, METRICS),
+        "straddles: int = 0",
+        "straddles: float = 1e999",
+    ),
     "ValueError: no powder": before(FIRST, 'if place: raise ValueError("no powder")'),
     "there is no room for this ticket": (*instead("dice, 1)", "dice, 1)"), "len(draft.ships)", "0"),
     "damage that is 0 or more": instead(STRIKE, "ticket, -1)"),

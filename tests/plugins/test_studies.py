@@ -81,7 +81,7 @@ def test_a_folder_is_replayed_and_resumed_only_with_the_same_plugin(swept, weath
         done = weathergage("replay", folder, "--point", 1, *flags)
         assert (done.code, problem in done.err) == (2, True)
     study = {"factors": {REACH: ["1 nm", "2 nm"]}, "runs": 30, "measure": "blue.straddles", "seed": 1}
-    with pytest.raises(sim.InputError, match=r"other inputs \(plugins is 'ranging@\w+' there"):
+    with pytest.raises(sim.InputError, match=r"was fought with the plugin ranging@\w+; if you have that version"):
         sim.sweep(SHOOT, **study, out=folder, plugins=[other])
     with pytest.raises(sim.InputError, match=r"other inputs \(.*gain is 0.2 there and 0.3 here"):
         sim.sweep(SHOOT, **study, out=folder, plugins=[RANGING], set={GAIN: 0.3})
@@ -142,6 +142,12 @@ def test_a_manifest_cannot_name_code_to_run(telltale, tmp_path):
     with pytest.raises(sim.InputError, match="was fought with no plugin"):
         sim.open("kept", plugins=["telltale.py"])
     assert not telltale.exists()
+
+
+def test_a_folder_opens_though_a_later_release_has_taken_its_plugins_names(swept, tmp_path):
+    manifest = shutil.copytree(swept, tmp_path / "swept") / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"name": "straddles"', '"name": "hits"'))
+    assert len(sim.open(manifest.parent).runs) == 40
 
 
 def test_a_scenario_may_ask_for_one_version(weathergage):

@@ -30,7 +30,7 @@ def volleys(tickets: list[Entry]) -> list[Entry]:
 
 def fire_in_words(volley: Entry, teller: Teller, is_firer_known: bool, is_harm_known: bool) -> str:
     if "attack" in volley and is_firer_known:
-        return weapon_of(volley).words(volley, teller)
+        return weapon_of(volley, teller).words(volley, teller)
     deed = _deed(volley, teller, is_firer_known)
     if volley["weapon"] == "torpedo":
         text = f"a torpedo{f' from {teller.who(volley)}' * is_firer_known} {deed}"

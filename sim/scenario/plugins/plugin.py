@@ -41,9 +41,8 @@ class Plugin:
 
     def fault(self, names: tuple[str, ...], problem: str) -> PluginError:
         """At the line that declares the last of the `names`."""
-        if self.code:
-            return self.code.source.fault(self.code.source.line_of(*names), problem)
-        return PluginError(f"{self.name}.py: {problem}")
+        assert self.code
+        return self.code.source.fault(self.code.source.line_of(*names), problem)
 
 
 Plugins = tuple[Plugin, ...]  # in order of name

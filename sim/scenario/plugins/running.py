@@ -67,6 +67,5 @@ def _is_users_own(module: str, source: Source) -> bool:
     if not module or Path(source.path).with_name(f"{module}.py").exists():
         return True
     spec = getattr(sys.modules[module], "__spec__", None) if module in sys.modules else find_spec(module)
-    return bool(
-        spec and spec.origin and Path(spec.origin).is_relative_to(Path.cwd()) and "-packages" not in spec.origin
-    )
+    places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
+    return bool(places) and not any("-packages" in place for place in places)

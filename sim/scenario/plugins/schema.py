@@ -62,10 +62,13 @@ def schema_of(plugins: Plugins) -> Schema:
 
 
 def refuse_clashes(kind: str, taken: Iterable[str], declared: Iterable[tuple[Plugin, tuple[str, ...]]]) -> None:
-    """Each declaration has the names that lead to its line, and the last is its own."""
+    """Each declaration has the names that lead to its line, and the last is its own.
+
+    A stand-in is let be, so that a folder still opens when a later release has taken one of its plugin's names.
+    """
     owners = dict.fromkeys(taken, "Weathergage")
     for plugin, names in declared:
-        if owner := owners.get(names[-1]):
+        if plugin.code and (owner := owners.get(names[-1])):
             raise plugin.fault(names, f"the {kind} `{names[-1]}` has a name that {owner} has taken; rename it")
         owners[names[-1]] = f"{plugin.name}.py"
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.core.events import Entry
-from sim.engine.layout import Layout
+from sim.engine.layout import Layout, check_finite
 from sim.engine.log import Log, Stamp
 from sim.engine.results import Column, Results
 from sim.markup import MAKERS
@@ -76,6 +76,7 @@ def replay_from(
     scenario: Scenario, run: int, seed: int, layout: Layout, results: Results, log: Log, with_absent: bool
 ) -> Replay:
     """`results` has one row. Unless `with_absent`, a unit that was not present is left out."""
+    check_finite(scenario, layout, results)
     row, totals = results[0], totals_in(layout, results)
     figures = dict(zip(layout.metrics, row[Column.FIRST_METRIC :].tolist(), strict=True))
     metrics = {

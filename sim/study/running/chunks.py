@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sim.core.waiting import awaited
 from sim.engine.action import UserProcess, fight_with_simpy
 from sim.engine.compiled import Halt, fight_runs, new_halt
-from sim.engine.layout import Layout
+from sim.engine.layout import Layout, check_finite
 from sim.engine.results import Results
 from sim.scenario.schema.scenario import Scenario
 
@@ -31,8 +31,11 @@ class Setup(NamedTuple):
 
     def fight(self, runs: range, halt: Halt | None = None) -> Results:
         if self.engine == "simpy":
-            return fight_with_simpy(self.scenario, self.layout, self.seed, runs, self.processes)
-        return fight_runs(self.layout, self.seed, runs, halt)
+            results = fight_with_simpy(self.scenario, self.layout, self.seed, runs, self.processes)
+        else:
+            results = fight_runs(self.layout, self.seed, runs, halt)
+        check_finite(self.scenario, self.layout, results)
+        return results
 
     def chunks_of(self, runs: range) -> Iterator[range]:
         layout = self.layout

@@ -22,9 +22,15 @@ def plugins_for(folder: Path, manifest: Table, files: PluginFiles, at_hand: Plug
     return plugins_described(manifest, (*at_hand, *map(plugin_from, sources)))
 
 
+def check_plugins(folder: Path, plugins: Plugins) -> None:
+    """Refuse to fight for a folder unless all its plugins are at hand."""
+    if why := why_unplugged(plugins):
+        raise InputError(f"{folder}: was fought {why}")
+
+
 def why_unplugged(plugins: Plugins) -> str | None:
     """It ends the sentence "It was fought ...", if any of them is only a stand-in."""
     for plugin in plugins:
         if not plugin.code:
-            return f"with the plugin {plugin.stamp}; if you trust it, {how_to_give(plugin.name)}"
+            return f"with the plugin {plugin.stamp}; if you have that version and trust it, {how_to_give(plugin.name)}"
     return None

@@ -37,7 +37,7 @@ from sim.study.store.manifest import (
 )
 from sim.study.store.parts import Parts
 from sim.study.store.picking import filtered, picked
-from sim.study.store.plugins import plugins_for, why_unplugged
+from sim.study.store.plugins import check_plugins, plugins_for, why_unplugged
 from sim.study.store.totals import with_totals
 from sim.study.tabled import Tabled
 from sim.values.errors import InputError
@@ -62,17 +62,13 @@ class Results(Tabled):
 
     @cached_property
     def _scenario_today(self) -> Scenario:
-        self._check_plugins()
+        check_plugins(self.folder, self._plugins)
         return scenario_in(self.folder, self.manifest, self._plugins)
 
     @property
     def _unplugged(self) -> str | None:
         """Why it cannot be fought, if that is for want of a plugin."""
         return why_unplugged(self._plugins)
-
-    def _check_plugins(self) -> None:
-        if self._unplugged:
-            raise InputError(f"{self.folder}: was fought {self._unplugged}")
 
     @cached_property
     def findings(self) -> dict[str, Any] | None:

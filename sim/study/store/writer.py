@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sim.engine.layout import Layout
 from sim.scenario.coasts.geojson import coast_at
+from sim.scenario.plugins.stand_ins import plugins_described
 from sim.scenario.reading.files import Table
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.points import Chunk, Point
@@ -27,6 +28,7 @@ from sim.study.store.manifest import (
     rulesets_in,
 )
 from sim.study.store.parts import OWN_COLUMNS, RUNS, Parts, paths_in
+from sim.study.store.plugins import check_plugins
 from sim.values.errors import InputError
 from sim.writing import naming, write
 
@@ -139,6 +141,7 @@ class Store:
         held = read_manifest(self.folder)
         if self._scenario:
             check_rules_version(self.folder, held)
+            check_plugins(self.folder, plugins_described(held, self._scenario._plugins))
         # A ruleset that only some points name would otherwise be found changed half-way.
         for name in held["rulesets"].keys() - self.manifest["rulesets"].keys():
             self.manifest["rulesets"][name] = (coast_at if "polygons" in held["rulesets"][name] else ruleset_at)(name)
