@@ -39,7 +39,7 @@ METRICS = [Metric("straddles", "straddles scored", side=TOTAL, ship="gunlayers.s
 @rule
 def fire(battle: Battle, place: int) -> None:
     ship, layer = battle.units[place], battle.gunlayers[place]
-    nearest = plugin.nearest_enemy(ship)
+    nearest = plugin.nearest_enemy(battle, ship)
     if nearest != layer.target:
         layer.target, layer.misses = nearest, 0
     if nearest == NOBODY:

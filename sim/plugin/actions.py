@@ -8,11 +8,12 @@ from sim.core import damage as harm
 from sim.core import dice as throws
 from sim.core import geometry, tickets
 from sim.core.dice import Purpose
-from sim.core.state import Status, Ticket
+from sim.core.state import NOBODY, Status, Ticket
 from sim.families.sight import pairs
 from sim.families.table_fire import rules as table_fire
 from sim.plugin.compiling import fails_as, rule
 from sim.plugin.declaring import Battle, Ship
+from sim.plugin.native import whole
 
 
 @rule
@@ -52,20 +53,27 @@ def is_in_action(ship: Ship) -> bool:
 
 
 @rule
-def nearest_enemy(ship: Ship) -> int:
-    """The place of the nearest that she saw when she last took her orders, or `NOBODY`."""
-    return ship.lookout.nearest
+def nearest_enemy(battle: Battle, ship: Ship) -> int:
+    """The place of the nearest that she saw when she last took her orders, or `NOBODY`. With no map, of the first."""
+    if battle.provision_for_plugins.has_map:
+        return ship.lookout.nearest
+    for other in battle.units:
+        if other.side != ship.side and is_in_action(other):
+            return other.place
+    return NOBODY
 
 
 @rule
 def sees(battle: Battle, ship: Ship, other: Ship) -> bool:
-    return pairs.sees(battle, ship, other)
+    return pairs.sees(whole(battle), ship, other) if battle.provision_for_plugins.has_map else is_in_action(other)
 
 
 @rule
 def may_fire_at(battle: Battle, ship: Ship, enemy: Ship) -> bool:
     """Whether she sees him, and no order keeps her from firing."""
-    return table_fire.may_fire_at(battle, ship, enemy.place)
+    if battle.provision_for_plugins.has_map:
+        return table_fire.may_fire_at(whole(battle), ship, enemy.place)
+    return is_in_action(enemy) and not ship.orders.holds_fire
 
 
 @rule
@@ -83,11 +91,11 @@ def bearing_from_bow(ship: Ship, other: Ship) -> tuple[float, float]:
 @rule
 def drop_ticket(battle: Battle, weapon: int, ship: Ship, target: Ship, dice: np.uint64, hits: int) -> Ticket:
     """Queue one round of fire with so many hits. The `land` hook gets it back, unless it is void."""
-    room = battle.room_for_plugins
+    room = battle.provision_for_plugins
     if room.dropped == room.tickets:
         raise IndexError
     room.dropped += 1
-    ticket = tickets.drop_ticket(battle, weapon, tickets.Wave.GUNS, ship.side, ship.place, target.place, dice)
+    ticket = tickets.drop_ticket(whole(battle), weapon, tickets.Wave.GUNS, ship.side, ship.place, target.place, dice)
     ticket.range_yd, ticket.rounds, ticket.hits = distance_yd(ship, target), 1, hits
     ticket.row, ticket.chance, ticket.times = 0, 0.0, 1.0
     return ticket
@@ -95,7 +103,7 @@ def drop_ticket(battle: Battle, weapon: int, ship: Ship, target: Ship, dice: np.
 
 @rule
 def free_the_room(battle: Battle, _: int) -> None:
-    battle.room_for_plugins.dropped = 0
+    battle.provision_for_plugins.dropped = 0
 
 
 @fails_as("`strike` takes a ticket whose target is a ship, and damage that is 0 or more")
@@ -104,7 +112,7 @@ def strike(battle: Battle, ticket: Ticket, damage: float) -> None:
     """Take life from the ticket's target, and give its firer the credit."""
     if not (0 <= ticket.target < len(battle.units) and damage >= 0):
         raise ValueError
-    harm.strike(battle, ticket, float(damage), ticket.weapon)
+    harm.strike(whole(battle), ticket, float(damage), ticket.weapon)
 
 
 @fails_as("`wound` takes damage that is 0 or more")
@@ -113,4 +121,4 @@ def wound(battle: Battle, ship: Ship, damage: float, cause: int) -> None:
     """Take life with no ticket, as fire and flood do. It is for the `suffer` hook."""
     if not damage >= 0:
         raise ValueError
-    harm.wound(battle, ship, float(damage), cause)
+    harm.wound(whole(battle), ship, float(damage), cause)

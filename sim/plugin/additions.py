@@ -5,33 +5,33 @@ from functools import cache
 from inspect import get_annotations
 from typing import Any, NamedTuple
 
-from sim.core import battle, damage, events, tickets
+from sim.core import damage, events, tickets
 from sim.core.constants import Constants
 from sim.core.names import Declared, Known
 from sim.core.parts import Part, declared_parts, part_from
 from sim.core.records import DeclarationError, Record, fields_of
-from sim.plugin.declaring import Battle, Dice, Room, Weapon
-from sim.plugin.native import CONSTANTS, PluginBattleType, battle_type_of
+from sim.plugin.declaring import Battle, Dice, Provision, Weapon
+from sim.plugin.native import CONSTANTS, PROVISION, SHARED, PluginBattleType, battle_type_of
 from sim.scenario.plugins.declarations import classes_in
 from sim.scenario.plugins.needs import how_to_give
-from sim.scenario.plugins.plugin import Code, Plugin, Plugins
+from sim.scenario.plugins.plugin import Code, Plugin, Plugins, part_of
 from sim.scenario.plugins.schema import refuse_clashes
 from sim.values.errors import PluginError
 
-ROOM = "room_for_plugins"
 _KINDS: dict[str, type[Declared]] = {
     "event": events.Event,
     "weapon": tickets.Weapon,
     "cause": damage.Cause,
     "stream of dice": Dice,
 }
+_READ_BY_EMIT = ("tape", "empty_tape")
 _NUMBERS = (int, float, bool)
 
 
 class Additions(NamedTuple):
     parts: Mapping[str, Part]  # the built-in ones first
     own_parts: Mapping[Plugin, Mapping[str, Part]]
-    battle_type: PluginBattleType
+    battle_types: Mapping[Plugin, PluginBattleType]
     declared: Known
 
     @property
@@ -43,8 +43,8 @@ class Additions(NamedTuple):
 def additions_of(plugins: Plugins) -> Additions:
     """Raises `PluginError` for a mistake in any, or if one is only described."""
     own_parts = {plugin: _parts_in(code_of(plugin)) for plugin in plugins}
-    named = [(plugin, ("Battle", name)) for plugin in plugins for name in own_parts[plugin]]
-    refuse_clashes("part", [*declared_parts(), *dir(battle.Battle), CONSTANTS, ROOM], named)
+    for plugin, own_part in own_parts.items():
+        refuse_clashes("part", [*SHARED, *_READ_BY_EMIT], ((plugin, ("Battle", name)) for name in own_part))
     declared = [(plugin, own) for plugin in plugins for own in _declared_in(code_of(plugin))]
     for noun, kind in _KINDS.items():
         taken = [own.name for own in kind.all()] + ["note"] * (noun == "event")  # The umpire may not be loaded yet.
@@ -52,10 +52,10 @@ def additions_of(plugins: Plugins) -> Additions:
 
     names = [*fields_of(Constants), *(name for plugin in plugins for name in plugin.constants)]
     constants = type("Constants", (Record,), {"__annotations__": dict.fromkeys(names, float)})
-    parts = declared_parts() | {CONSTANTS: Part(constants, False, "fixed"), ROOM: Part(Room, False, "reset")}
-    parts |= {name: part for own in own_parts.values() for name, part in own.items()}
-    battle_type = battle_type_of(parts, [name for _, (_, name) in named])
-    return Additions(parts, own_parts, battle_type, {own: own for _, own in declared})
+    parts = declared_parts() | {CONSTANTS: Part(constants, False, "fixed"), PROVISION: Part(Provision, False, "reset")}
+    parts |= {part_of(plugin.name, name): part for plugin in plugins for name, part in own_parts[plugin].items()}
+    types = {own: battle_type_of(parts, {name: part_of(own.name, name) for name in own_parts[own]}) for own in plugins}
+    return Additions(parts, own_parts, types, {own: own for _, own in declared})
 
 
 def code_of(plugin: Plugin) -> Code:

@@ -13,10 +13,11 @@ from sim.values.errors import unknown
 _OF_EVERY_EVENT = ("time_s", "clock", "event", "side", "unit", "whom", "target", "target_side", "step", "company")
 
 
-class Room(Record):
-    """The plugins' share of the ticket queue. They are held to it, so that a built-in rule never finds it full."""
+class Provision(Record):
+    """What the calls of every plugin need to know."""
 
-    tickets: int
+    has_map: bool
+    tickets: int  # Their share of the queue. They are held to it, so that a built-in rule never finds it full.
     dropped: int = 0
 
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     Ship = Unit
 
     class Battle(table_fire.Battle):
-        room_for_plugins: Room
+        provision_for_plugins: Provision
 
 else:
 

@@ -5,16 +5,15 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from sim.core.jit import as_python
-from sim.core.metrics import NONE, TOTAL
 from sim.core.parts import Part, Step
 from sim.core.records import DeclarationError, Record, filled
 from sim.families import draft as families
 from sim.families.tabletop.turns import measure_long_move
 from sim.plugin.actions import free_the_room
-from sim.plugin.additions import ROOM, Additions, additions_of, code_of
+from sim.plugin.additions import Additions, additions_of, code_of
 from sim.plugin.compiling import hung
-from sim.plugin.native import CONSTANTS
-from sim.scenario.plugins.plugin import Plugin
+from sim.plugin.native import CONSTANTS, PROVISION
+from sim.scenario.plugins.plugin import Plugin, part_of
 from sim.values.errors import shown, unknown
 
 HOOKS = ("start", "open_move", "after_tick", "after_moving", "fire", "land", "suffer", "before_judging", "tally")
@@ -37,7 +36,7 @@ class Draft:
         self.scenario: Any = whole.scenario
         self.constants, self.sides = whole.constants, [*whole.side_names]
         self.ships = [Listed(*key, ship.unit, whole.class_of(ship.unit)) for key, ship in whole.ships.items()]
-        self._whole, self._plugin, self._battle_type = whole, plugin, additions.battle_type
+        self._whole, self._plugin, self._battle_type = whole, plugin, additions.battle_types[plugin]
         self._parts, self._has_rules, self._tickets = additions.own_parts[plugin], False, 0
 
     def add(self, **parts: Any) -> None:
@@ -45,7 +44,7 @@ class Draft:
         for name, given in parts.items():
             if name not in self._parts:
                 raise DeclarationError(f"{unknown('part', name, self._parts)}; declare it in the plugin's `Battle`")
-            self._whole.add(**{name: _filled(name, self._parts[name], given)})
+            self._whole.parts[part_of(self._plugin.name, name)] = _filled(name, self._parts[name], given)
 
     def use(self, **rules: Step) -> None:
         """Hang a rule on each of these hooks. It is called after the built-in ones."""
@@ -69,17 +68,17 @@ class Draft:
         return self._whole.ticks(minutes)
 
     def _finish(self) -> None:
-        source = code_of(self._plugin).source
+        source, laid_out = code_of(self._plugin).source, self._whole.parts
         for name, part in self._parts.items():
-            if self._has_rules and not part.is_rows and name not in self._whole.parts:
+            if self._has_rules and not part.is_rows and part_of(source.name, name) not in laid_out:
                 with source.blaming("Battle", name):
                     self.add(**{name: {}})
         # The row of a metric is found by its address, with no check.
         for metric in self._plugin.metrics:
             for level, wanted in {"battle": 1, "side": len(self.sides), "ship": len(self.ships)}.items():
-                name = (getattr(metric, level) or NONE).partition(".")[0]
-                if name != TOTAL and name in self._parts and len(self._whole.parts.get(name, [0] * wanted)) != wanted:
-                    problem = f"`{name}` must have one row for each {level}, and has {len(self._whole.parts[name])}"
+                name = (getattr(metric, level) or "").partition(".")[0]
+                if name in laid_out and (rows := len(laid_out[name])) != wanted:
+                    problem = f"`{name.partition(':')[2]}` must have one row for each {level}, and has {rows}"
                     raise self._plugin.fault(("METRICS", metric.name), problem)
 
 
@@ -93,10 +92,10 @@ def lay_out_plugins(whole: families.Draft) -> Mapping[str, Part]:
             module.lay_out(draft)
         draft._finish()
         tickets += draft._tickets * max(whole.sequence.count("fire"), 1)
-    whole.parts |= {CONSTANTS: whole.constants, ROOM: {"tickets": tickets}}
+    whole.parts |= {CONSTANTS: whole.constants, PROVISION: {"has_map": whole.scenario.rules.map, "tickets": tickets}}
     if tickets:
         whole.other_tickets += tickets
-        whole.use(after_landing=hung(free_the_room, code_of(plugins[0]), additions.battle_type))
+        whole.use(after_landing=hung(free_the_room, code_of(plugins[0]), additions.battle_types[plugins[0]]))
     whole.legend.known = additions.known
     return additions.parts
 

@@ -1,25 +1,29 @@
-"""Teaches Numba a battle that has plugins' parts after the built-in ones.
+"""Teaches Numba the battle as one plugin sees it: its own parts, and the few built-in ones that are promised.
 
-It is the same pointer under another type. So the built-in steps are not compiled again, and know of no plugin.
+It is the same pointer under another type. So the built-in steps are not compiled again, and a plugin's names for its
+parts can clash with no others.
 """
 
 import hashlib
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numba import extending, types
 from numba.core import errors
 from numba.core.typing import templates
 
 from sim.core import native
-from sim.core.parts import Callback, Hook, Part
+from sim.core.parts import Part
 from sim.values.errors import unknown
 
-CONSTANTS = "constants_with_plugins"  # the part that a plugin's rules read as `constants`
-_PROMISED = ("units", "tickets", "progress", "rules", "constants")
-# By the name of each type: the slot and the type of each attribute, and those that a message may suggest.
-_ATTRIBUTES: dict[str, dict[str, tuple[int, Any]]] = {}
-_SUGGESTED: dict[str, list[str]] = {}
+if TYPE_CHECKING:
+    from sim.families.table_fire.records import Battle
+
+CONSTANTS, PROVISION = "constants_with_plugins", "provision_for_plugins"
+# Each attribute that every plugin has, and its part.
+SHARED = {name: name for name in ("units", "tickets", "progress", "rules", PROVISION)} | {"constants": CONSTANTS}
+# By the name of each type, and then of each attribute: the part's name, its slot and its type.
+_ATTRIBUTES: dict[str, dict[str, tuple[str, int, Any]]] = {}
 
 
 class PluginBattleType(native.BattleType):
@@ -31,16 +35,12 @@ extending.register_model(PluginBattleType)(
 )
 
 
-def battle_type_of(parts: Mapping[str, Part], own: list[str]) -> PluginBattleType:
-    """`own` names the parts that the plugins declare."""
-    arrays = [
-        (name, slot, part) for slot, (name, part) in enumerate(parts.items()) if part.kind not in (Hook, Callback)
-    ]
-    shape = repr([(name, slot, part.dtype, part.is_rows) for name, slot, part in arrays])
-    kind = PluginBattleType(f"Battle_{hashlib.sha256(shape.encode()).hexdigest()[:16]}")
-    attributes = {name: (slot, native.type_of_part(part.dtype, part.is_rows)) for name, slot, part in arrays}
-    _ATTRIBUTES[kind.name] = attributes | {"constants": attributes[CONSTANTS]}
-    _SUGGESTED[kind.name] = [*_PROMISED, *own]
+def battle_type_of(parts: Mapping[str, Part], own: Mapping[str, str]) -> PluginBattleType:
+    """`own` gives the name among `parts` of each that the plugin declares."""
+    named, slots = {**SHARED, **own}, [*parts]
+    shape = [(key, name, slots.index(name), parts[name].dtype, parts[name].is_rows) for key, name in named.items()]
+    kind = PluginBattleType(f"Battle_{hashlib.sha256(repr(shape).encode()).hexdigest()[:16]}")
+    _ATTRIBUTES[kind.name] = {key: (name, slot, native.type_of_part(*form)) for key, name, slot, *form in shape}
     return kind
 
 
@@ -49,14 +49,15 @@ class _Attributes(templates.AttributeTemplate):  # type: ignore[misc]
     key = PluginBattleType
 
     def generic_resolve(self, kind: PluginBattleType, name: str) -> Any:
-        if name not in _ATTRIBUTES[kind.name]:
-            raise errors.TypingError(f"{unknown('part', name, _SUGGESTED[kind.name])}")
-        return _ATTRIBUTES[kind.name][name][1]
+        attributes = _ATTRIBUTES[kind.name]
+        if name not in attributes:
+            raise errors.TypingError(unknown("part", name, attributes.keys() - {PROVISION}))
+        return attributes[name][2]
 
 
 @extending.lower_getattr_generic(PluginBattleType)  # type: ignore[untyped-decorator]
 def _read(context: Any, builder: Any, kind: types.Type, directory: Any, name: str) -> Any:
-    return native.read_part(context, builder, directory, *_ATTRIBUTES[kind.name][name])
+    return native.read_part(context, builder, directory, *_ATTRIBUTES[kind.name][name][1:])
 
 
 class View:
@@ -67,4 +68,14 @@ class View:
 
     def __getattr__(self, name: str) -> Any:
         """Only rules that run as plain Python come here."""
-        return getattr(self._battle, CONSTANTS if name == "constants" else name)
+        part, *_ = _ATTRIBUTES[self._numba_type_.name].get(name, [name])
+        return getattr(self._battle, part)
+
+
+def whole(battle: Any) -> "Battle":
+    """The same battle, for a built-in rule. The body here serves Python, and the two lines below compiled code."""
+    return battle._battle  # type: ignore[no-any-return]
+
+
+extending.type_callable(whole)(lambda _: lambda battle: native.BATTLE if isinstance(battle, PluginBattleType) else None)
+extending.lower_builtin(whole, PluginBattleType)(lambda context, builder, signature, arguments: arguments[0])

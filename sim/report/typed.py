@@ -121,7 +121,7 @@ def _text(text: str, path: str, meanings: Meanings) -> str:
             return meanings.squadron(side, name)
         if (side, name) in scenario.titles or name in scenario.sides[side].units:
             return meanings.unit((side, name))
-    return spaced(text) if _NAME.fullmatch(text) and key not in ("title", "file") else printable(text)
+    return spaced(text) if _NAME.fullmatch(text) and key not in ("title", "file", "plugins") else printable(text)
 
 
 def _figures_in(typed: Iterable[Any]) -> Iterable[Any]:

@@ -11,7 +11,7 @@ from sim.scenario.metrics import NO_WINNER, outcome_names
 from sim.scenario.reading.inheritance import with_inherited
 from sim.scenario.reading.overlays import flattened, parse_path, value_at
 from sim.scenario.wording.keys import Meaning, meaning_of
-from sim.scenario.wording.metrics import is_fate, metric_words, parsed
+from sim.scenario.wording.metrics import is_amount, is_fate, metric_words, parsed
 from sim.scenario.wording.titles import Titles
 from sim.values.errors import BadKeyError, InputError
 from sim.words import capital, outcome
@@ -64,7 +64,8 @@ class Wording(Titles):
         words = self.metric(measure)
         if measure == "duration_s" or measure.endswith(".life"):
             return f"the mean {words}"
-        return f"the mean of {words}" if self.is_time(measure) else f"the mean number of {words}"
+        is_count = not (self.is_time(measure) or is_amount(self.scenario, measure))
+        return f"the mean number of {words}" if is_count else f"the mean of {words}"
 
     def is_chance(self, measure: str) -> bool:
         return measure in outcome_names(self.scenario) or is_fate(self, measure)

@@ -11,7 +11,7 @@ from sim.report.player_data import battle_data
 from sim.report.wording import Wording
 from tests.digests import pinned
 from tests.plugins.examples import GAIN, MINED, MINEFIELD, RANGING, SHOOT, chance_in_three_salvos, edited
-from tests.support import DUEL, assert_odds, assert_share, events_of, printed, python
+from tests.support import DUEL, ROOT, assert_odds, assert_share, events_of, printed, python
 
 BOTH = [RANGING, MINEFIELD]
 SURE = {"classes.gunboat.ranging.hit": 0, GAIN: 1}  # The second salvo hits.
@@ -86,7 +86,8 @@ def test_its_keys_constants_and_metrics_have_their_words():
     assert wording.path(GAIN) == "gain in chance for each miss in ranging fire for the Gunboat class"
     assert wording.value("minefields.bar.radius", 500) == "500 yd"
     assert "that a mined ship loses in each move" in wording.path("rules.constants.mine_leak")
-    assert wording.metric("red.flooded") == "life lost to mines by Red"
+    assert wording.subject("red.flooded") == "the mean of life lost to mines by Red"
+    assert wording.subject("blue.straddles") == "the mean number of straddles scored by Blue"
 
 
 def test_no_warning_says_that_a_side_with_only_a_plugins_weapon_is_unarmed(caplog):
@@ -122,6 +123,21 @@ def test_an_edit_counts_at_once_and_what_was_loaded_before_it_still_works(tmp_pa
     sure = {"classes.gunboat.ranging.hit": 1}
     assert "gets on to Hulk" in "".join(narrate(sim.replay(first, set=sure, plugins=[path])))
     assert "finds the range of Hulk" in "".join(narrate(sim.replay(first, set=sure)))
+
+
+def test_a_part_may_have_a_name_that_the_package_or_another_plugin_uses(tmp_path):
+    for plugin, part in ((RANGING, "gunlayers"), (MINEFIELD, "bottoms")):
+        (tmp_path / plugin.name).write_text(plugin.read_text(encoding="utf-8").replace(part, "weather"))
+    renamed = sim.run(SHOOT, 50, seed=1, set=MINED, plugins=[*tmp_path.glob("*.py")])
+    assert renamed.metrics == sim.run(SHOOT, 50, seed=1, set=MINED, plugins=BOTH).metrics
+
+
+def test_its_weapon_joins_a_game_of_dice_with_no_map():
+    """The two ships' initiatives make two volleys a round, and her ranging fire is sure to hit in the second."""
+    ranging = {"reach": "9 nm", "hit": 0, "gain": 1, "damage": 9}
+    changes = {"duration": "1 move", "classes.cruiser.ranging": ranging}
+    batch = sim.run(ROOT / "experiments/games/natural-six.toml", 200, seed=1, set=changes, plugins=[RANGING])
+    assert batch.metrics["def.lost"].mean == 1
 
 
 def test_a_file_saved_on_windows_is_the_same_plugin(tmp_path):

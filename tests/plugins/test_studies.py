@@ -24,7 +24,7 @@ COMMANDS = {
     "compare": ["--runs", 50, "--with", f"{GAIN}=0.4", "--measure", "blue.straddles"],
     "sweep": ["--runs", 50, "--vary", f"{REACH}=1 nm,2 nm", "--measure", "blue.straddles"],
     "balance": ["--runs", 2000, "--vary", f"{GAIN}=0..0.4", "--measure", "blue.straddles", "--target", 0.5],
-    "sensitivity": ["--runs", 10, "--samples", 8, "--vary", f"{GAIN}=0..0.4", "--vary", f"{REACH}=2000..4000"],
+    "sensitivity": ["--runs", 10, "--samples", 16, "--vary", f"{GAIN}=0..0.4", "--vary", f"{REACH}=2000..4000"],
     "price": ["--runs", 10, *PRICED],
     "tactics": ["--runs", 10, *TWO_GUNBOATS],
     "validate": ["--runs", 50, *RECORD],

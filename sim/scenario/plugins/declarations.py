@@ -6,9 +6,9 @@ from dataclasses import replace
 from inspect import get_annotations
 from typing import Any, get_args
 
-from sim.core.metrics import NONE, TOTAL, Metric
+from sim.core.metrics import TOTAL, Metric
 from sim.families.constants import Constant
-from sim.scenario.plugins.plugin import TABLES, Code
+from sim.scenario.plugins.plugin import TABLES, Code, part_of
 from sim.values.errors import shown, unknown
 from sim.values.fields import Model
 
@@ -64,13 +64,15 @@ def constants_in(code: Code) -> dict[str, Constant]:
 
 def _checked_metric(code: Code, metric: Metric) -> Metric:
     with code.source.blaming("METRICS", metric.name):
-        fields = [field for field in (metric.battle, metric.side, metric.ship) if field]
+        levels = {"battle": metric.battle, "side": metric.side, "ship": metric.ship}
+        fields = {level: field for level, field in levels.items() if field and field != TOTAL}
         if not (isinstance(metric.name, str) and metric.name.isidentifier() and isinstance(metric.words, str)):
             raise _MetricError("a metric takes a name, spelt as a variable's is, and then its words")
         if not fields or TOTAL in (metric.battle, metric.ship) or (metric.side == TOTAL and not metric.ship):
             raise _MetricError('give it `ship`, `side` or `battle` as "PART.FIELD"; `side=TOTAL` needs `ship`')
-        kinds = {_kind_of(code, field) for field in fields if field not in (TOTAL, NONE)}
-    return replace(metric, is_amount=float in kinds)
+        kinds = {_kind_of(code, field) for field in fields.values()}
+    in_the_battle: Any = {level: part_of(code.source.name, field) for level, field in fields.items()}
+    return replace(metric, is_amount=float in kinds, **in_the_battle)
 
 
 def _kind_of(code: Code, field: str) -> Any:

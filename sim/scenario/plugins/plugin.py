@@ -14,6 +14,11 @@ from sim.values.fields import Model
 TABLES = ("Scenario", "Ruleset", "UnitClass", "Side", "Squadron", "Conduct", "Unit")
 
 
+def part_of(plugin: str, name: str) -> str:
+    """A plugin's own name for a part, as the whole battle knows it."""
+    return f"{plugin}:{name}"
+
+
 class Code(NamedTuple):
     source: Source
     module: ModuleType

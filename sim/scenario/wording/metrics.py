@@ -32,6 +32,10 @@ def is_fate(titles: Titles, metric: str) -> bool:
     return name == "lost" and not others and _is_one_piece(titles, (side, unit))
 
 
+def is_amount(scenario: Scenario, metric: str) -> bool:
+    return any(_declared(scenario, term.metric).is_amount for term in parsed(metric))
+
+
 def bare_words(scenario: Scenario, name: str) -> str:
     """As a column of a table is headed, whose rows say whose it is."""
     return _declared(scenario, name).words
