@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from uuid import uuid4
 
 import pytest
 
@@ -150,28 +151,42 @@ def test_a_loaded_scenario_survives_a_pickle():
     assert pickle.loads(pickle.dumps(scenario)) == scenario
 
 
-COUNTS_COMPILING = """
+READS_A_FILE = """
+from pathlib import Path
+from sim import plugin
+
+FIGURE = float(Path(__file__).with_name("figure").read_text())
+METRICS = [plugin.Metric("figure", "figure", battle="figures")]
+
+class Battle(plugin.Battle):
+    figures: plugin.Rows[float]
+
+@plugin.rule
+def note(battle, _):
+    battle.figures[0] = FIGURE
+
+def lay_out(draft):
+    draft.add(figures=1)
+    draft.use(tally=note)
+"""
+LISTS_COMPILING = """
 import sys, sim
 from numba.core import event
 with event.install_recorder("numba:compile") as recorder:
-    batch = sim.run(sys.argv[1], 10, seed=1, plugins=[sys.argv[2]], set={"classes.gunboat.ranging.hit": 1})
-compiled = {seen.data["dispatcher"].py_func.__name__ for _, seen in recorder.buffer}
-print(batch.metrics["red.hulk.life"].mean, sorted(compiled & {"land", "advance", "commit"}))
+    batch = sim.run(sys.argv[1], 1, plugins=[sys.argv[2]])
+print(batch.metrics["figure"].mean, [*{seen.data["dispatcher"].py_func.__name__ for _, seen in recorder.buffer}])
 """
 
 
 def test_a_plugin_is_compiled_once_and_alone_and_is_never_served_stale(tmp_path):
-    sim.run(SHOOT, 1, plugins=[RANGING])
-    reads_blow = f"BLOW = float(open({str(tmp_path / 'blow')!r}).read())\nSALVO ="
-    path = edited(
-        tmp_path, "SALVO =", reads_blow, "ticket, layer.damage", "ticket, BLOW", "fire=fire, land", "fire=fire,land"
-    )
+    sim.run(DUEL, 1)
+    (tmp_path / "reader.py").write_text(f"# {uuid4()}, so that no earlier test has left it in the cache{READS_A_FILE}")
 
-    def fought(blow):
-        (tmp_path / "blow").write_text(blow)
-        return python("-c", COUNTS_COMPILING, SHOOT, path).stdout.strip()
+    def fought(figure):
+        (tmp_path / "figure").write_text(figure)
+        return python("-c", LISTS_COMPILING, DUEL, tmp_path / "reader.py").stdout.strip()
 
-    assert [fought("0.25"), fought("0.25"), fought("0.125")] == ["0.25 ['land']", "0.25 []", "0.625 ['land']"]
+    assert [fought("1"), fought("1"), fought("-2")] == ["1.0 ['note']", "1.0 []", "-2.0 ['note']"]
 
 
 def test_its_rules_run_as_plain_python_for_a_debugger():
