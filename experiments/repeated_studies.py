@@ -96,6 +96,7 @@ def price():
     found = [sim.price(like, names, ships=4, matches=150, runs=10, seed=seed) for seed in range(60)]
     yield f"held {fmean(at.low <= 100 <= at.high for own in found for at in own.classes.values()):.1%}"
     yield f"like classes are told apart: {fmean(says(own, 'Fair prices run') for own in found):.1%}"
+    yield f"their prices fail their test: {fmean(own.fairness.verdict == 'unfair' for own in found):.1%}"
 
 
 def unknowns():

@@ -14,11 +14,16 @@ def price(
     scenario: options.StudyName,
     classes: Annotated[
         list[str] | None,
-        typer.Option("--class", metavar="NAME", help="A class to price. Repeatable. Left out, the scenario's own."),
+        typer.Option("--class", metavar="NAME", help="A class to price. Repeatable. Left out, all the scenario's."),
     ] = None,
     measure: Annotated[str | None, typer.Option(help="An outcome or a side's metric to fit. Left out, wins.")] = None,
     ships: Annotated[
-        int | None, typer.Option(parser=count, metavar="N", help="The most ships in a fleet. Left out, 8.")
+        int | None,
+        typer.Option(
+            parser=count,
+            metavar="N",
+            help="The dearest fleets cost as much as so many units of the mean price. Left out, 8.",
+        ),
     ] = None,
     matches: Annotated[
         int | None, typer.Option(parser=count, metavar="N", help="How many pairs of fleets to draw. Left out, 400.")
@@ -26,7 +31,7 @@ def price(
     runs: options.StudyRuns = None,
     **common: Any,
 ) -> Answer:
-    """What should each ship cost? Fit points to random mixed fleets."""
+    """What should each class cost? Fit points to random fleets, and test them."""
     from sim.report.prices import price_report
     from sim.study.questions import price as question
 

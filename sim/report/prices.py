@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sim.report import digits
 from sim.report.doubt import SAMPLING, Stated, stated
+from sim.report.fairness import failure, fairness_report, has_failed, prices_title
 from sim.report.pieces import Keyed, Piece, Words, heading, table
 from sim.report.wording import Wording
 from sim.study.questions.price import Price, Pricing
@@ -22,9 +23,11 @@ def price_report(found: Pricing) -> Iterator[Piece]:
     is_priced = all(own.current for own in ranked.values())
     steps = {name: _step(own, stretch) if is_priced else "" for name, own in ranked.items()}
     yield Words(f"{wording.battle}, and what each class should cost: {size}, seed {found.seed}", "title")
-    yield Words(f"{_spread(ranked, stretch, wording)} {_mends(ranked, steps, wording) * is_priced}".strip(), "answer")
+    yield Words(
+        f"{_opening(found, ranked, stretch, wording)} {_mends(ranked, steps, wording) * is_priced}".strip(), "answer"
+    )
     yield from (Words(warning, "warning") for warning in found.warnings)
-    yield heading("Fair prices")
+    yield heading(prices_title(found))
     rows = (
         [Keyed(wording.unit_class(name), name), *_fair(own), digits.number(own.current), capital(steps[name] or "keep")]
         for name, own in ranked.items()
@@ -32,14 +35,19 @@ def price_report(found: Pricing) -> Iterator[Piece]:
     headings = ["Class", "Fair points", "95% interval", *["Points now", "What to do"] * is_priced]
     yield table(headings, (row[: len(headings)] for row in rows))
     scale = "to keep the present total" if is_priced else "to a mean of 100, since some classes have no points now"
+    size = f" They are for fleets that cost up to about {digits.number(found.budget)}." if found.budget else ""
     yield Words(
-        f"At fair prices, fleets of equal cost are evenly matched. Only ratios matter, so they are scaled {scale}."
+        f"Fair prices make fleets of equal cost as evenly matched as they can. Only ratios matter, so they are scaled "
+        f"{scale}.{size}"
     )
+    if found.fairness:
+        yield from fairness_report(found, found.fairness, wording)
     yield heading("How well they predict")
     yield from map(Words, _test(found, wording))
+    use = "Take these points only as a start" if has_failed(found) else "Put the fair points in the classes"
     yield Words(
-        "Put the fair points in the classes, and check your own scenarios with `run`. Prices hold for this weather, "
-        "these rules and these starting places, so price again for others. More `--matches` narrow the intervals.",
+        f"{use}, and check your own scenarios with `run`. Prices hold for this setting and these rules, so price again "
+        "for others. More `--matches` narrow the intervals, and `--ships` sets the size of the fleets.",
         "advice",
     )
     yield Words(f"A match is a pair of fleets, drawn at random from the classes. {SAMPLING}", "aside")
@@ -56,15 +64,28 @@ def _step(own: Price, stretch: float) -> str:
     return "lower" if own.current - own.points > stretch * (own.high - own.points) else ""
 
 
-def _spread(ranked: dict[str, Price], stretch: float, wording: Wording) -> str:
+def _opening(found: Pricing, ranked: dict[str, Price], stretch: float, wording: Wording) -> str:
+    """Its first sentence says so if the prices did not pass their test."""
+    ends, test = _ends(ranked, stretch, wording), found.fairness
+    alike = "These battles cannot tell the classes' prices apart"
+    if test and has_failed(found):
+        return f"{failure(test, wording)} {f'The fairest that were found run {ends}' if ends else alike}."
+    said = f"Fair prices run {ends}" if ends else alike
+    if test and test.verdict == "unsure":
+        return f"{said}, {'but' if ends else 'and'} their own test could not show that they are fair."
+    return f"{said}." + " They passed their own test, on fresh fleets of equal cost." * bool(test)
+
+
+def _ends(ranked: dict[str, Price], stretch: float, wording: Wording) -> str:
+    """The cheapest and the dearest, if they clearly differ."""
     (dearest, most), *_, (cheapest, least) = ranked.items()
     if most.points - least.points <= stretch * (most.points - most.low + least.high - least.points):
-        return "These battles cannot tell the classes' prices apart."
+        return ""
     ends = (
         f"{_fair(own).value} points for {wording.unit_class(name)} (95% interval {_fair(own).interval})"
         for name, own in ((cheapest, least), (dearest, most))
     )
-    return "Fair prices run from {} to {}.".format(*ends)
+    return "from {} to {}".format(*ends)
 
 
 def _mends(ranked: dict[str, Price], steps: dict[str, str], wording: Wording) -> str:
@@ -87,8 +108,8 @@ def _test(found: Pricing, wording: Wording) -> Iterator[str]:
         else f"the odds by {error} percentage points"
     )
     yield (
-        f"On {test.matches:,} matches that they were not fitted to, these prices typically miss {what}. Perfect prices "
-        f"would still miss by {by_dice}, because of the dice, and merely counting ships misses by {by_count}."
+        f"When {test.matches:,} matches are left out of the fit, the prices typically miss {what} in them. Perfect "
+        f"prices would still miss by {by_dice}, because of the dice, and merely counting units misses by {by_count}."
     )
     # A price that may be 0 or the whole total is one that the fit could say nothing of, and so is its curve.
     if not found.measure and any(own.low for own in found.classes.values()):

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from sim.report import digits
 from sim.report.doubt import marked
+from sim.report.fairness import has_failed, prices_title
 from sim.report.figures import frame, scales, style
 from sim.report.figures.factors import mark_fair, rule_factor, write_above
 from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
@@ -98,12 +99,13 @@ def prices(result: Pricing, ax: Axes | None = None) -> Axes:
         fair = digits.number(own.points, digits.place_of(own.low, own.high))
         note = f"{fair} (now {digits.number(own.current)})" if own.current else fair
         rows.append(Row(wording.unit_class(name), own.points, own.low, own.high, note))
-    forest = Forest(ax, "Fair prices", rows, "Points")
+    forest = Forest(ax, prices_title(result), rows, "Points")
     ax, handles = forest.draw_intervals(), {"Fair, with its doubt (95%)": sign(0)}
     if any(own.current for _, own in ranked):
         handles["Now"] = forest.mark([own.current or math.nan for _, own in ranked])
     ax.set_xlim(0, 1.05 * ax.dataLim.x1)
-    frame.explain(ax, handles, "Two forces that cost the same at the fair prices should have an even fight.")
+    even = "may still have a one-sided fight" if has_failed(result) else "should have an even fight"
+    frame.explain(ax, handles, f"Two forces that cost the same at these prices {even}.")
     return ax
 
 

@@ -163,6 +163,16 @@ def gathered(is_umpired: bool = False) -> Iterator[None]:
     _log(gathering.warnings(is_finished=True))
 
 
+@contextmanager
+def points_unjudged() -> Iterator[None]:
+    """For points that a study makes up by itself, in which the user has nothing to mend."""
+    token = _gathering.set(None)
+    try:
+        yield
+    finally:
+        _gathering.reset(token)
+
+
 def warn_so_far() -> None:
     """Give the warnings that are already sure, before a study starts to fight."""
     if gathering := _gathering.get():

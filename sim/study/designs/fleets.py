@@ -1,126 +1,135 @@
-"""Random mixed fleets, and the setting that they fight in: a scenario with its own forces sent away."""
+"""Buys random fleets at given prices, in pairs of nearly the same cost."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from itertools import combinations, cycle, islice, permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.families.batteries.game_numbers import life_of
-from sim.scenario.loading import load_class, name_of
-from sim.scenario.metrics import terms_of
-from sim.scenario.reading.files import catalogue
-from sim.scenario.reading.inheritance import unknown_class
-from sim.scenario.schema.classes import UnitClass
-from sim.scenario.schema.roster import Ship
-from sim.scenario.schema.scenario import Scenario
-from sim.study.designs.options import LARGEST_SEED
-from sim.study.running.runner import Chunk, Point
 from sim.study.statistics.intervals import Numbers
-from sim.study.statistics.measures import check_measure, measured
-from sim.values.errors import InputError, shown
-from sim.values.spreads import nominal
 
-Matches = NDArray[np.int64]  # numbers of ships, by match, side and class
+Matches = NDArray[np.int64]  # numbers of units, by match, side and class
+Shares = dict[int, float]  # of a fleet's budget, by class
+Shopping = Callable[[], tuple[Shares, Shares]]  # draws what each side of a match is to spend on
 
-RIVALS_CONSIDERED = 64
+# Every figure here is ours.
+LEAST_BUDGET = 1 / 3  # of the greatest
+FEWEST_OF_THE_DEAREST = 2  # that the greatest budget buys
+MOST_FOR_EACH_SHIP = 16  # of one class, so that a worthless one cannot swamp the study
+SHIPS_TO_EACH_UNARMED = 4
+MOST_CLASSES_MIXED = 4
+# Of the matches that are fitted, those between two fleets of one class; and of the other fleets, those of one class.
+DUELLING_SHARE, UNMIXED_SHARE = 1 / 3, 1 / 6
+# Gaps between two costs, as logarithms: one that is as good as none, and the widest that passes for equal.
+NO_GAP, WIDEST_GAP = 0.02, 0.1
+TRIES = 40
 GAP_DECIMALS = 6
-SQUADRON = "priced"
-
-
-def draw_matches(random: np.random.Generator, matches: int, ships: int, prices: Numbers, spread: float) -> Matches:
-    """Pairs of unlike fleets whose costs differ by about the share `spread`, since a walkover says little of prices."""
-    shape = (matches, 1 + RIVALS_CONSIDERED)
-    sizes = random.integers(1, ships, shape, endpoint=True)
-    fleets = random.multinomial(sizes, random.dirichlet(np.ones(len(prices)), shape))
-    own, rivals = fleets[:, 0], fleets[:, 1:]
-    wanted = np.log(own @ prices) + random.normal(0, spread, matches)
-    # Rounded, so that the last bits of a logarithm, which differ between processors, cannot break a tie.
-    gaps = abs(np.log(rivals @ prices) - wanted[:, None]).round(GAP_DECIMALS)
-    gaps[(rivals == own[:, None]).all(axis=-1)] = np.inf
-    pairs = np.stack([own, rivals[np.arange(matches), gaps.argmin(axis=1)]], axis=1)
-    return np.where(random.random((matches, 1, 1)) < 0.5, pairs, pairs[:, ::-1])
 
 
 @dataclass(frozen=True)
-class Setting:
-    scenario: Scenario
-    classes: dict[str, UnitClass]
-    guides: dict[str, Ship]  # each side's first ship, whose place its fleets take
+class Market:
+    """The dearest fleets cost as much as `ships` lots at the mean price. A lot is one unit, or several aircraft."""
 
-    @classmethod
-    def of(cls, scenario: Scenario, names: Sequence[str], measure: str | None) -> Self:
-        """Raises `InputError` unless these classes can fight here, and be judged by `measure`."""
-        afloat = {
-            side: [s for s in roster.values() if s.unit.present and scenario.classes[s.unit.class_name].kind == "ship"]
-            for side, roster in scenario.rosters.items()
-        }
-        if len(afloat) != 2 or not all(afloat.values()):
-            raise InputError(f"{name_of(scenario)}: sides: pricing needs two, each with a ship to show where it starts")
-        classes = _ship_classes(scenario, names or [ship.unit.class_name for own in afloat.values() for ship in own])
-        if measure is not None:
-            check_measure(scenario, measure)
-            if any(term.count(".") > 1 for term in terms_of(measure)):
-                raise InputError(f"measure: {measure} is about a unit, and random fleets replace those; name a side's")
-        setting = cls(scenario, classes, {side: own[0] for side, own in afloat.items()})
-        setting.point(0, np.ones((2, len(classes)), np.int64), np.random.default_rng(0)).applied_to(scenario)
-        return setting
+    prices: Numbers
+    ships: int
+    lots: Matches
+    is_armed: NDArray[np.bool_]
 
-    def point(self, number: int, match: Matches, random: np.random.Generator) -> Point:
-        """One match, on its own dice. Classes take their places in line by lot, since the van meets the enemy first."""
-        values: dict[str, int] = {}
-        changes = self._cleared()
-        for side, fleet in zip(self.guides, match.tolist(), strict=True):
-            counts = dict(zip(self.classes, fleet, strict=True))
-            line = {name: counts[name] for name in random.permutation([*counts]).tolist() if counts[name]}
-            changes[f"sides.{side}"] = self._deployed(side, line)
-            values |= {f"{side}.{_entry(name)}.count": count for name, count in counts.items()}
-        return Point(number, values, set=changes, seed=int(random.integers(LARGEST_SEED)))
+    @property
+    def budget(self) -> float:
+        lot_prices = self.prices * self.lots
+        return float(max(self.ships * lot_prices.mean(), FEWEST_OF_THE_DEAREST * lot_prices.max()))
 
-    def scores(self, chunk: Chunk, match: Matches) -> Numbers:
-        """The first side's: 1 for a win and a half for a draw. An undecided battle goes by the share of life left."""
-        first, second = (self._life_left(chunk, side, fleet) for side, fleet in zip(self.guides, match, strict=True))
-        on_life = (1 + np.sign((first - second).round(9))) / 2
-        wins = measured(chunk, next(iter(self.guides)))
-        return np.asarray(wins + measured(chunk, "draw") / 2 + measured(chunk, "undecided") * on_life)
+    @property
+    def fighters(self) -> list[int]:
+        """The classes that can make a fleet by themselves."""
+        return [*np.flatnonzero(self.is_armed).tolist()] or [*range(len(self.prices))]
 
-    def _life_left(self, chunk: Chunk, side: str, fleet: Matches) -> Numbers:
-        lives = "+".join(f"{side}.{unit}.life" for own, unit in chunk.layout.units if own == side)
-        return measured(chunk, lives) / float(fleet @ [life_of(built) for built in self.classes.values()])
+    def cost(self, fleet: Matches) -> float:
+        return math.fsum(fleet * self.prices)
 
-    def _cleared(self) -> dict[str, Any]:
-        """No terms that name the absent ships, and no judging by the very points that are in question."""
-        terms = {side: {"sinks": (), "escapes": ()} for side in self.scenario.victory.terms}
-        return {"victory": {"at_time_limit": "undecided", "terms": terms}}
+    def matches_to_fit(self, random: np.random.Generator, matches: int, spread: float) -> Matches:
+        """Costs differ by about the share `spread`: enough to show what cost does, and seldom a walkover."""
+        pairs = random.permutation([*permutations(self.fighters, 2)]).tolist()
+        duels = [*islice(cycle(pairs), round(DUELLING_SHARE * matches))]
 
-    def _deployed(self, side: str, line: dict[str, int]) -> dict[str, Any]:
-        guide, slowest_kn = self.guides[side], min(self.classes[name].max_speed or 0 for name in line)
-        fleet: dict[str, dict[str, Any]] = {_entry(name): {"class": name, "count": n} for name, n in line.items()}
-        fleet[next(iter(fleet))] |= {
-            "position": guide.position_yd,
-            "heading": nominal(guide.unit.heading),
-            "speed": min(guide.unit.speed, slowest_kn),
-        }
-        absent = {name: {"present": False} for name in self.scenario.sides[side].units}
-        return {"units": absent | fleet, "squadrons": {SQUADRON: {"line": [*fleet]}}}
+        def any_fleet() -> Shares:
+            is_unmixed = random.random() < UNMIXED_SHARE
+            return {int(random.choice(self.fighters)): 1.0} if is_unmixed else self._mixture(random)
+
+        drawn = []
+        for pair in [*duels, *[None] * (matches - len(duels))]:
+            shares = _one_class_each(pair) if pair else lambda: (any_fleet(), any_fleet())
+            drawn.append(self._match(random, shares, round(random.normal(0, spread), 3), spread / 3))
+        return np.array(drawn)
+
+    def even_duels(self, random: np.random.Generator, most: int) -> Iterator[Matches]:
+        """Fleets of one class each and of equal cost, for each pair of classes in turn. Some pairs cannot be had."""
+        pairs = random.permutation([*combinations(self.fighters, 2)]).tolist()
+        for pair in islice(cycle(pairs), most // len(pairs) * len(pairs) or most if pairs else 0):
+            if self._gap(match := self._even_match(random, _one_class_each(pair)), 0) <= WIDEST_GAP:
+                yield match
+
+    def even_mixture(self, random: np.random.Generator) -> Matches:
+        """Two mixed fleets of equal cost."""
+        return self._even_match(random, lambda: (self._mixture(random), self._mixture(random)), is_mixed=True)
+
+    def bought(self, shares: Shares, budget: float) -> Matches:
+        """As near as whole units allow. The dearest come first, so that cheaper ones make up what rounding leaves."""
+        fleet, unspent, fighters = np.zeros(len(self.prices), np.int64), 0.0, self.fighters
+        for own in sorted(shares, key=lambda own: (own in fighters, -self.prices[own])):
+            most = MOST_FOR_EACH_SHIP * self.ships if own in fighters else -(-self.ships // SHIPS_TO_EACH_UNARMED)
+            unspent += shares[own] * budget
+            fleet[own] = min(max(round(unspent / self.prices[own]), 0), most * self.lots[own])
+            unspent -= fleet[own] * self.prices[own]
+        if not fleet[fighters].any():
+            fleet[own] = 1
+        return fleet
+
+    def _mixture(self, random: np.random.Generator) -> Shares:
+        first = int(random.choice(self.fighters))
+        others = [own for own in random.permutation(len(self.prices)).tolist() if own != first]
+        mixed = [first, *others[: random.integers(1, MOST_CLASSES_MIXED)]]
+        return dict(zip(mixed, random.dirichlet(np.ones(len(mixed))).round(GAP_DECIMALS).tolist(), strict=True))
+
+    def _even_match(self, random: np.random.Generator, shares: Shopping, is_mixed: bool = False) -> Matches:
+        """Worth changes with the size of a fleet, so budgets are doubled only if the usual ones buy no even pair."""
+        match = self._match(random, shares, 0, NO_GAP, 1, is_mixed)
+        is_sound = self._gap(match, 0) <= WIDEST_GAP and (match[0] != match[1]).any()
+        return match if is_sound else self._match(random, shares, 0, NO_GAP, 2, is_mixed)
+
+    def _match(
+        self,
+        random: np.random.Generator,
+        shares: Shopping,
+        lead: float,
+        near_enough: float,
+        stretch: float = 1,
+        is_mixed: bool = False,
+    ) -> Matches:
+        """Unlike fleets, the first dearer by the logarithm `lead`. The usual budgets are multiplied by `stretch`."""
+        tried = []
+        for _ in range(TRIES):
+            budget = stretch * self.budget * random.uniform(LEAST_BUDGET, 1)
+            turn = int(random.choice((1, -1)))  # who buys first
+            own_shares, rival_shares = shares()[::turn]
+            own = self.bought(own_shares, budget * min(math.exp(turn * lead), 1))
+            rival = self.bought(rival_shares, round(self.cost(own) * math.exp(-turn * lead), 2 * GAP_DECIMALS))
+            match = np.array([own, rival][::turn])
+            gap = self._gap(match, lead)
+            is_unmixed = is_mixed and bool(np.count_nonzero(match, axis=1).min() < 2)
+            faults = (bool((own == rival).all()), max(gap, WIDEST_GAP, near_enough), is_unmixed, gap)
+            if gap <= near_enough and not (faults[0] or is_unmixed):
+                return match
+            tried.append((faults, match))
+        return min(tried, key=lambda own: own[0])[1]
+
+    def _gap(self, match: Matches, lead: float) -> float:
+        """Rounded, so that the last bits of a logarithm, which differ between processors, cannot break a tie."""
+        return round(abs(math.log(self.cost(match[0]) / self.cost(match[1])) - lead), GAP_DECIMALS)
 
 
-def _ship_classes(scenario: Scenario, names: Sequence[str]) -> dict[str, UnitClass]:
-    if not isinstance(names, list | tuple):
-        raise InputError(f"classes: must be a list of names, not {shown(names)}")
-    known, classes = [*scenario.classes, *catalogue()["classes"]], {}
-    for name in names:
-        if name not in known:
-            raise InputError(f"classes: {unknown_class(name, known)}")
-        classes[name] = scenario.classes.get(name) or load_class(name)
-        if classes[name].kind != "ship":
-            raise InputError(f"classes: {name!r} is an {classes[name].kind}, and only ships are priced; leave it out")
-    if len(classes) < 2:
-        raise InputError("classes: a price is relative to others, so name at least two, each with --class")
-    return classes
-
-
-def _entry(class_name: str) -> str:
-    """A scenario often names a ship for her class, so the class's name alone will not do."""
-    return f"{SQUADRON}-{class_name}"
+def _one_class_each(pair: list[int]) -> Shopping:
+    return lambda: ({pair[0]: 1.0}, {pair[1]: 1.0})

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.study.designs.fleets import Matches
-from sim.study.statistics.intervals import Z_95, Numbers
+from sim.study.statistics.intervals import Z_95, Numbers, to_digits
 
 # Bounds that keep the fit finite when a class is worthless, or when the dearer fleet never loses.
 LEAST_PRICE = 1e-3
 STEEPEST = 200.0
 LEAST_CHANCE = 0.005
+LEAST_VARIANCE = 0.02
+REWEIGHTINGS = 4
+SCALE_WEIGHT = 10
+# A fit's last digits differ between processors, so only these steer which fleets are drawn, and these are reported.
+STEERING_DIGITS, REPORTED_DIGITS = 3, 7
 
 
 @dataclass(frozen=True)
@@ -27,24 +32,39 @@ class Fit:
         return _scores(matches, self.prices, self.edge, self.steepness)
 
 
-def fit_prices(matches: Matches, scores: Numbers, runs: int) -> Fit:
-    """`scores` are the first side's, from 0 to 1, each the mean of `runs` battles."""
+def fit_prices(matches: Matches, scores: Numbers, runs: int, start: Numbers | None = None, is_won: bool = False) -> Fit:
+    """`scores` are the first side's, from 0 to 1, each the mean of `runs` battles.
+
+    `start` is a guess at the prices. If a score `is_won`, the dearer fleet cannot be the worse: left free, such a curve
+    may turn over, and give the best class the lowest price.
+    """
     from scipy.optimize import least_squares
 
-    targets = scores.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+    targets, classes = scores.clip(LEAST_CHANCE, 1 - LEAST_CHANCE), matches.shape[-1]
 
-    def misses(guess: Numbers) -> Numbers:
+    def misses(guess: Numbers, weights: Numbers) -> Numbers:
         # Only ratios of prices show in battle, so one more term fixes their scale.
-        return np.append(_scores(matches, guess[2:], guess[0], guess[1]) - targets, guess[2:].mean() - 1)
+        off_scale = SCALE_WEIGHT * (guess[2:].mean() - 1)
+        return np.append(weights * (_scores(matches, guess[2:], guess[0], guess[1]) - targets), off_scale)
 
-    classes = matches.shape[-1]
-    bounds = [-STEEPEST, -STEEPEST, *[LEAST_PRICE] * classes], STEEPEST
-    # Finite differences would blow up the last bits, which differ between processors. A complex step does not.
-    found = least_squares(misses, [0.0, 0.0, *[1.0] * classes], jac="cs", bounds=bounds)
+    bounds = [-STEEPEST, 0 if is_won else -STEEPEST, *[LEAST_PRICE] * classes], STEEPEST
+    prices = np.ones(classes) if start is None else (start / start.mean()).clip(2 * LEAST_PRICE, STEEPEST / 2)
+    guess, expected = np.array([0.0, float(is_won), *prices]), np.full(len(targets), 0.5)
+    # Plain least squares gives up on a class that wins every time, since a price a little higher mends nothing.
+    # Weighted as in logistic regression, it goes on until each class wins as often as its cost says.
+    for _ in range(REWEIGHTINGS):
+        weights = 0.5 / np.sqrt(np.maximum(expected * (1 - expected), LEAST_VARIANCE))
+        # Finite differences would blow up the last bits, which differ between processors. A complex step does not.
+        found = least_squares(misses, guess, jac="cs", bounds=bounds, args=(weights,))
+        guess, expected = found.x, _scores(matches, found.x[2:], found.x[0], found.x[1])
     margins = Z_95 * _standard_errors(found.jac, found.fun[:-1], runs)
     edge, steepness = found.x[:2].tolist()
-    is_clear = _beats_the_mean(targets, found.fun[:-1], classes)
+    is_clear = _beats_the_mean(targets, expected - targets, classes)
     return Fit(found.x[2:], margins[2:] if is_clear else np.full(classes, np.inf), edge, steepness, is_clear)
+
+
+def reported(figure: float) -> float:
+    return to_digits(float(figure), REPORTED_DIGITS)
 
 
 def _scores(matches: Matches, prices: Numbers, edge: float, steepness: float) -> Numbers:
