@@ -3,8 +3,8 @@
 from pathlib import Path
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
-# What the pages' margins leave of an A4 sheet, which is narrower than Letter.
-PAPER = {"width": 703, "height": 1016}
+# What the pages' margins leave of the width of an A4 sheet, and of the height of a Letter.
+PAPER = {"width": 703, "height": 950}
 _CHECK = f"(keys => {{\n{Path(__file__).with_suffix('.js').read_text(encoding='utf-8')}\n}})"
 
 

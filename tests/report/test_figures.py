@@ -41,6 +41,14 @@ def test_odds_are_drawn_with_their_intervals_on_the_axes_given():
     assert drawn == [part for own in batch.outcomes.values() for part in ([own.low, own.high], [own.p])]
 
 
+def test_words_stay_within_the_users_own_figure():
+    ax = Figure(figsize=(6.4, 2.6), layout="constrained").subplots()
+    figures.differences(sim.compare("coronel", 4, seed=1), ax, measure="british.lost")
+    ax.figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.findobj(Text) if text.get_text().startswith(("Change", "As it"))]
+    assert [ax.figure.bbox.count_contains(box.corners()) for box in boxes] == [4, 4]
+
+
 def test_a_loss_shows_from_the_moment_of_sinking(execution):
     blue, red = figures.losses(execution).lines
     assert not blue.get_ydata().any()

@@ -53,6 +53,9 @@ def test_a_page_can_be_read(made, kind):
     page = made(*PAGES[kind], "--seed=1")
     assert page.locator("header figure").is_visible()
     assert illegible_in_any_view(page, keys_of(sim.load(PAGES[kind][1]))) == []
+    page.set_viewport_size(PAPER)
+    page.emulate_media(media="print")
+    assert max(figure.bounding_box()["height"] for figure in page.locator("figure").all()) <= PAPER["height"]
 
 
 def test_a_stored_folders_page_can_be_read(made, tmp_path):

@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import ScaledTranslation
 
 from sim.report.figures.lettering import (
     LINE_PT,
@@ -29,6 +30,8 @@ EDGE_PT = 3.0
 # What the ticks and the label of an upright axis take from the plot's width.
 AXIS_PT = 55.0
 _HANDLE_PT, _KEY_GAP_PT = 2.4 * TYPE_PT, TYPE_PT
+# On the user's Axes a title starts where the plot does, and labels may have pushed that far in.
+_LEAST_TITLE = 0.55
 _SHEET_PT: ContextVar[float] = ContextVar("sheet_pt")
 _OURS = "weathergage"
 
@@ -56,7 +59,7 @@ def room_pt(ax: Axes | None, usual_pt: float = COLUMN_PT) -> float:
 def axes(ax: Axes | None, title: str, plot_pt: float = 190, usual_pt: float = COLUMN_PT) -> Axes:
     """The user's Axes, or a new one that has `plot_pt` of height for itself and its labels."""
     room = room_pt(ax, usual_pt)
-    lines = fitted(title, room / TITLE_SCALE, 5)
+    lines = fitted(title, (room if ax is None else _LEAST_TITLE * room) / TITLE_SCALE, 5)
     if ax is None:
         size_in = (room + 2 * EDGE_PT) / 72, (plot_pt + 1.2 * height_pt(lines) + 8) / 72
         sheet, ax = plt.subplots(figsize=size_in, layout="constrained")
@@ -90,9 +93,10 @@ def explain(ax: Axes, handles: Mapping[str, Any], caption: str = "") -> None:
     if is_ours(ax):
         place = _beneath(ax, key_pt, caption)
     else:
-        place = {"loc": "lower right", "bbox_to_anchor": (1, 1)}
-        ax.set_title(ax.get_title("left"), loc="left", fontsize=TITLE_PT, fontweight="bold", pad=6 + key_pt)
         ax.set_xlabel("\n".join(filter(None, (ax.get_xlabel(), caption))))
+        drop_in = (2 * LINE_PT + height_pt(ax.get_xlabel())) / 72
+        below = ax.transAxes + ScaledTranslation(0, -drop_in, figure_of(ax).dpi_scale_trans)
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
     if handles:
         spacing: dict[str, Any] = {"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.3, "columnspacing": 1}
         spacing |= {"handlelength": 1.9, "handletextpad": 0.5, "fontsize": TYPE_PT}

@@ -21,13 +21,15 @@ _SHEETS = {
     "page": (frame.PHONE_PT, frame.PAGE_PT),
 }
 _SIZES: dict[Callable[..., Axes], str] = {distribution: "small", track_chart: "page"}
+# On paper a figure that is taller than this takes both columns, since its wide drawing is shorter.
+_TALL_IN = 7.0
 # Matplotlib's page-wide style, the ids that would repeat, and its list of fonts on every line of text.
 _NEEDLESS = re.compile(r"""<style.*?</style>|(?<=<g) id="[^"]*"|font-family: '[^;"]*;? ?(?=[^<>]*>)""")
 
 
 def inline(draw: Callable[..., Axes], result: Any, **options: Any) -> Markup:
     """The figure that `draw(result, **options)` makes. It takes the function, so that it can draw at any width."""
-    size, drawings = _SIZES.get(draw, "column"), []
+    size, drawings, heights_in = _SIZES.get(draw, "column"), [], []
     for sheet_pt in _SHEETS[size]:
         # The user's own settings would upset the measures of type.
         with plt.style.context("default"), frame.sheets_of(sheet_pt), warnings.catch_warnings():
@@ -35,8 +37,9 @@ def inline(draw: Callable[..., Axes], result: Any, **options: Any) -> Markup:
             warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser sets the type, in its own fonts.
             ax = draw(result, **options)
             drawings.append(_svg(ax))
-    title = frame.figure_of(ax).get_label()
-    return Markup('<figure aria-label="{}" class="{}">{}</figure>').format(title, size, Markup("".join(drawings)))
+            heights_in.append(frame.figure_of(ax).get_figheight())
+    title, classes = frame.figure_of(ax).get_label(), size + (" tall" if max(heights_in) > _TALL_IN else "")
+    return Markup('<figure aria-label="{}" class="{}">{}</figure>').format(title, classes, Markup("".join(drawings)))
 
 
 def _svg(ax: Axes) -> str:
