@@ -35,6 +35,7 @@ function cornersOf({ x, y, width, height }, matrix = new DOMMatrix()) {
   );
 }
 
+const range = document.createRange();
 // The four corners of each line of a text node, and the size of its type on the screen.
 function measure(node) {
   const element = node.parentElement, size = parseFloat(getComputedStyle(element).fontSize);
@@ -42,7 +43,6 @@ function measure(node) {
     const matrix = element.getScreenCTM();
     return { lines: [cornersOf(element.getBBox(), matrix)], size: size * Math.hypot(matrix.c, matrix.d) };
   }
-  const range = document.createRange();
   range.setStart(node, node.data.search(/\S/));
   range.setEnd(node, node.data.trimEnd().length);
   return { lines: [...range.getClientRects()].filter(rect => rect.width).map(rect => cornersOf(rect)), size };

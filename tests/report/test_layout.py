@@ -32,7 +32,7 @@ PAGES = {
     "price": ["price", DUEL, "--runs=2", "--matches=50", "--class=gunboat", "--class=bremen"],
     "sensitivity": ["sensitivity", DUEL, *UNEVEN, "--runs=2", "--samples=16", f"--vary={HIT}=0.1..0.9"],
     "tactics": ["tactics", DUEL, "--runs=4"],
-    "validate": ["validate", "coronel", "denmark-strait", "--runs=20"],
+    "validate": ["validate", "coronel", "river-plate", "--runs=10"],
 }
 
 

@@ -1,5 +1,8 @@
 """The model beside the record: how far to trust it, and each figure of one battle."""
 
+import math
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +19,7 @@ from sim.values.errors import InputError, unknown
 from sim.words import capital, counted
 
 DUE = 1 - OUTSIDE
+ROWS_ON_A_SHEET = 12
 # A record is drawn in widths of the model's range, and no further from that range than this.
 _FURTHEST = 1.0
 
@@ -62,6 +66,13 @@ def record(result: Validation, ax: Axes | None = None, *, scenario: str | None =
     caption = f"The range holds 9 in 10 of {counted(result.runs, 'battle')}. Each row has its own scale."
     frame.explain(ax, handles, caption)
     return ax
+
+
+def in_sheets(result: Validation, scenario: str | None = None) -> Iterator[Validation]:
+    """In equal parts, such that the `record` of each fits a printed page."""
+    shown = [own for own in result.observations if scenario in (None, own.scenario)]
+    for places in np.array_split(np.arange(len(shown)), max(math.ceil(len(shown) / ROWS_ON_A_SHEET), 1)):
+        yield replace(result, observations=[shown[place] for place in places])
 
 
 def _covered(label: str, coverage: Coverage) -> Row:

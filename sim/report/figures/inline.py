@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 
 from sim.report.figures import frame
 from sim.report.figures.battles import distribution
+from sim.report.figures.history import in_sheets, record
 from sim.report.figures.track import track_chart
 
 # Type cannot shrink with the screen, so a figure is laid out for each of these, and report.css shows one.
@@ -29,6 +30,11 @@ _NEEDLESS = re.compile(r"""<style.*?</style>|(?<=<g) id="[^"]*"|font-family: '[^
 
 def inline(draw: Callable[..., Axes], result: Any, **options: Any) -> Markup:
     """The figure that `draw(result, **options)` makes. It takes the function, so that it can draw at any width."""
+    parts = in_sheets(result, **options) if draw is record else [result]
+    return Markup("").join(_figure(draw, part, options) for part in parts)
+
+
+def _figure(draw: Callable[..., Axes], result: Any, options: dict[str, Any]) -> Markup:
     size, drawings, heights_in = _SIZES.get(draw, "column"), [], []
     for sheet_pt in _SHEETS[size]:
         # The user's own settings would upset the measures of type.

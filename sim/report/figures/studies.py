@@ -12,8 +12,6 @@ from sim.report.fairness import has_failed, prices_title
 from sim.report.figures import frame, scales, style
 from sim.report.figures.factors import mark_fair, rule_factor, write_above
 from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
-from sim.report.figures.history import record, trust
-from sim.report.figures.plans import tactics
 from sim.report.varied import varied_in, what_if_title
 from sim.report.wording import BASELINE, Wording
 from sim.study.questions.balance import Balance
@@ -23,8 +21,6 @@ from sim.study.questions.sensitivity import Sensitivity
 from sim.study.statistics.differences import Difference
 from sim.values.errors import InputError, unknown
 from sim.words import capital, counted
-
-__all__ = ["balance", "differences", "prices", "record", "sensitivities", "tactics", "trust"]
 
 _SAYS_NOTHING = 0.9  # the width of an interval for a share
 
