@@ -47,9 +47,9 @@ if __name__ == "__main__":
             before_s, frames_ms = processor_s(session), page.evaluate(PLAY, SECONDS)
             work_ms = 1000 * (processor_s(session) - before_s) / len(frames_ms)
             page.close()
-            shares = statistics.quantiles(frames_ms, n=100)
+            shares, rate = statistics.quantiles(frames_ms, n=100), 1000 / statistics.mean(frames_ms)
             print(
-                f"{name}: {path.stat().st_size / 1e6:.1f} MB; {1000 / statistics.mean(frames_ms):.0f} frames a second; "
+                f"{name}: {path.stat().st_size / 1e6:.1f} MB; {rate:.0f} frames a second; "
                 f"a frame takes {shares[49]:.0f} ms, 1 in 20 over {shares[94]:.0f}, and 1 in 100 over {shares[98]:.0f}; "
                 f"{work_ms:.1f} ms of processor time a frame."
             )

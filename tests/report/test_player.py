@@ -144,7 +144,8 @@ def test_a_chosen_ship_shows_her_order_its_reason_and_her_target(watch):
     assert (fact(page, "Order"), fact(page, "Speed")) == ("Hold course and speed", "0 kn")
     scrub(page, 60 / TICK_S)
     assert fact(page, "Order") == "Speed 0 kn, heading 000°"
-    assert fact(page, "Why") == "The scenario's order, given at 0:01 because an enemy was within 12,000 yd"
+    because = "because its time had come and an enemy was within 12,000 yd"
+    assert fact(page, "Why") == f"The scenario's order, given at 0:01 {because}"
     assert fact(page, "Target").startswith("B at 10,000 yd")
 
 

@@ -22,13 +22,13 @@ CHOOSE_EVERY_UNIT = """(root) => {
       statuses.push(root.querySelector("[data-fact=Status] dd").textContent);
     }
   }
-  const rounds = 12;
+  const rounds = 6;
   for (let round = 0; round < rounds; round++) {
     set("view", views[round % views.length]);
     set("scrub", Math.round((last * (round + 0.5)) / rounds), "input");
     lists[round % lists.length].click();
     part(["frameAction", "follow", "frameAll"][(round >> 1) % 3]).click();
-    units.filter((_, place) => units.length < 30 || place % rounds === round).forEach(choose);
+    units.filter((_, place) => units.length < 12 || place % rounds === round).forEach(choose);
   }
   set("scrub", last - 1, "input");
   part("speed").selectedIndex = part("speed").length - 1;

@@ -98,11 +98,11 @@ def test_a_signal_is_one_line_with_its_condition_and_the_line_keeps_station_on_i
     blue["squadrons"] = {"van": {"title": "the van", "line": ["a", "b"]}}
     sides = {"blue": blue, "red": side(c=unit("boat", 3000))}
     replay = sim.replay(scenario(classes={"boat": ship()}, sides=sides, duration=5), seed=1)
-    turn = "A and B are ordered: turn 90° to starboard, because C had been sighted"
-    assert texts(battle_data(replay)["story"], "turn") == [turn]
+    because = "because its time had come and C had been sighted"
+    assert texts(battle_data(replay)["story"], "turn") == [f"A and B are ordered: turn 90° to starboard, {because}"]
     assert orders_of(replay, "A") == [
         ("Hold course and speed", "The standing doctrine that the scenario gives"),
-        ("Turn 90° to starboard", "The scenario's signal, given in move 5 because C had been sighted"),
+        ("Turn 90° to starboard", f"The scenario's signal, given in move 5 {because}"),
     ]
     assert orders_of(replay, "B") == [("Keep station on A", "A leads the van")]
 

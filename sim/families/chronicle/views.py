@@ -15,6 +15,13 @@ from sim.families.sight.sightings import farthest_sight_yd, nearest_who_sees
 
 
 @step
+def note_views_at_orders(battle: Battle, _: int) -> None:
+    """Only in the first turn, since a unit in reserve may add one at the end."""
+    if battle.progress.turn == 0:
+        note_views(battle, 0)
+
+
+@step
 def note_views(battle: Battle, _: int) -> None:
     movers, farthest_yd = len(battle.units) + len(battle.flights), farthest_sight_yd(battle)
     for side in range(len(battle.sides)):

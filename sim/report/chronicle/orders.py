@@ -8,10 +8,10 @@ from sim.families.air.records import Mission, Task
 from sim.families.appraisal.events import decision_in_words
 from sim.families.chronicle.records import Duty
 from sim.families.command.order_keys import order_in_words
-from sim.families.signals.keys import When
 from sim.report.chronicle.steps import Steps, changes
 from sim.report.legs import UnitKey
 from sim.report.narrative import Teller
+from sim.scenario.schema.forces import Order
 from sim.words import capital, listed, spaced
 
 _COURSE_KEYS = {"heading_deg", "turn_deg", "turn_away_deg", "route"}
@@ -85,7 +85,7 @@ class Orders:
         order, when = note["order"], self._steps.when(note["step"])
         grounds = f"The scenario's {'signal' if note['is_signal'] else 'order'}, given {when}"
         if order.when:
-            grounds += f" because {conditions_in_words(order.when, self._teller)}"
+            grounds += f" because {conditions_in_words(order, self._teller)}"
         self._obeyed_at = note["step"]
         self._take(note | note["details"], grounds, order.doctrine)
 
@@ -162,7 +162,7 @@ class Orders:
         return order, _TASKS.get(note["task"], "The mission that the scenario gives")
 
 
-def conditions_in_words(when: When, teller: Teller) -> str:
+def conditions_in_words(order: Order, teller: Teller) -> str:
     """As they finish the sentence "It was given because ..."."""
 
     def named(name: str) -> str:
@@ -179,4 +179,6 @@ def conditions_in_words(when: When, teller: Teller) -> str:
         "life_below": lambda share: f"life had fallen below {share:.0%}",
         "in_zone": lambda zone: f"the zone “{spaced(zone)}” had been reached",
     }
-    return listed([wordings[key](given) for key, given in when.model_dump(exclude_none=True).items()])
+    when = order.when.model_dump(exclude_none=True) if order.when else {}
+    conditions = ["its time had come"] * bool(order.at) + [wordings[key](given) for key, given in when.items()]
+    return listed(conditions) + ", after a delay" * bool(order.delay)

@@ -94,9 +94,9 @@ class Story:
             text = self._sentence(first if first["event"] == "sighting" else first | {"company": company})
             if first["event"] == "sighting" and others:
                 text += f"; {len(others)} more {'comes' if len(others) == 1 else 'come'} in sight"
-            conditions = [note["order"].when for note in notes]
-            if conditions and conditions[0] and all(when == conditions[0] for when in conditions):
-                text += f", because {conditions_in_words(conditions[0], self._teller)}"
+            orders = [note["order"] for note in notes]
+            if orders and orders[0].when and all(order == orders[0] for order in orders):
+                text += f", because {conditions_in_words(orders[0], self._teller)}"
             targets = [target_of(event) for event in (first, *others) if "target" in event]
             units = [*dict.fromkeys([*company, *targets, *self._credited(first)])]
             is_overtaken = first["event"] == "crippled" and key_of(first) in wrecked

@@ -53,7 +53,8 @@ class Chart {
   /** A name goes on the first free side of its piece. With none free it is left out, until the view is closer. */
   drawNames(pen, furniture) {
     const { width, height } = this.camera;
-    const [taken, hulls] = [furniture, this.inView.map(({ at }) => box(at[0] - 8, at[1] - 8, 16, 16))];
+    const hullOf = ({ at, share = 1 }) => box(at[0] - 8, at[1] - 8, 16, share < 1 ? 24 : 16);
+    const [taken, hulls] = [furniture, this.inView.map(hullOf)];
     const isClear = (one) =>
       one.left > 0 && one.top > 0 && one.right < width && one.bottom < height && !taken.some((two) => meet(one, two));
     for (const { name, look, isChosen, at: [x, y] } of this.inView) {
