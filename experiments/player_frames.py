@@ -50,6 +50,6 @@ if __name__ == "__main__":
             shares, rate = statistics.quantiles(frames_ms, n=100), 1000 / statistics.mean(frames_ms)
             print(
                 f"{name}: {path.stat().st_size / 1e6:.1f} MB; {rate:.0f} frames a second; "
-                f"a frame takes {shares[49]:.0f} ms, 1 in 20 over {shares[94]:.0f}, and 1 in 100 over {shares[98]:.0f}; "
+                f"a frame takes {shares[49]:.0f} ms, 1 in 20 over {shares[94]:.0f}, 1 in 100 over {shares[98]:.0f}; "
                 f"{work_ms:.1f} ms of processor time a frame."
             )
