@@ -32,7 +32,7 @@ def chances_report(wording: Wording) -> Iterator[Piece]:
     yield table(["By", "Attack", "Against", "Rolls", "Results"], [*shown][:MOST_ROWS], text_columns=5)
     if len(rows) > MOST_ROWS:
         yield Words(f"And {len(rows) - MOST_ROWS:,} more.")
-    yield Words("These are exact, with every gun bearing and no modifier.", "aside")
+    yield Words("These are exact, with every gun bearing and no modifier. Rolls that wait on another are counted, but not named.", "aside")
 
 
 class _Opening:
@@ -63,6 +63,6 @@ def _results(throw: Throw, is_pooled: bool) -> str:
     for outcome in throw.outcomes:
         chances[effects_in_words(outcome.effects, is_pooled)] += outcome.chance
     kept = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_RESULTS]
-    told = [f"{words} {digits.percent(chance, 4)}" for words, chance in chances.items() if words in kept]
+    told = [f"{words} {digits.percent(round(chance, 12), 4)}" for words, chance in chances.items() if words in kept]
     rest = sum(chance for words, chance in chances.items() if words not in kept)
     return "; ".join([*told, *[f"others {digits.percent(rest, 4)}"] * (len(chances) > len(kept))])

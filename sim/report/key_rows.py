@@ -12,15 +12,18 @@ from sim.words import capital
 
 # A coast is listed by its file's name, and not point by point.
 _LISTED_APART: Any = {"variants": True, "history": True, "classes": True, "land": {"__all__": {"polygons"}}}
+_OF_A_MAP = ("rules.tick", "rules.move", "rules.momentum.")
 
 
 def settings_of(wording: Wording, model: BaseModel, prefix: str = "") -> Iterator[tuple[Keyed, str]]:
     """A row for each dotted key, as `--set` takes it. `prefix` leads to the model, which the words need not name."""
     for key, value in _leaves(prefix, model.model_dump(exclude_unset=True, exclude=_LISTED_APART)):
+        if key.startswith(_OF_A_MAP) and not wording.scenario.rules.map:
+            continue
         meaning, typed = wording.meaning(key), wording.typed(key)
         if prefix.startswith("classes."):
             meaning = meaning._replace(owners=meaning.owners[:-1])
-        said = wording.value(key, value if typed is None else typed)
+        said = wording.time_limit if key == "duration" else wording.value(key, value if typed is None else typed)
         yield Keyed(capital(meaning.words), key), Cited(said) if key.startswith("rules.attacks.") else said
 
 

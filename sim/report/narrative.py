@@ -6,8 +6,8 @@ from itertools import groupby
 
 from sim.core.events import Entry, Event
 from sim.core.tickets import weapon_of
-from sim.report.digits import clock
 from sim.engine.layout import known_in
+from sim.report.digits import clock
 from sim.report.forces import kinds_in
 from sim.report.legs import key_of
 from sim.report.measures import distance_measure, speed_measure

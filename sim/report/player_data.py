@@ -33,7 +33,7 @@ def battle_data(replay: Replay) -> dict[str, Any]:
     packer, scenario = _Packer(replay), replay.scenario
     begins, rules, steps, teller = scenario.begins, scenario.rules, packer.steps, packer.teller
     phases = [_PHASES.get(own.phase, own.phase) + f" ({own.title})" * bool(own.title) for own in steps.phases]
-    game = {"phases": phases, "steps": steps.of_game}
+    game = {"phases": phases, "steps": steps.of_game, "turn": steps.turn}
     runs = defaultdict(list)
     for row in steps.notes("torpedoes"):
         runs[row["torpedo"]].append(row)
@@ -49,6 +49,7 @@ def battle_data(replay: Replay) -> dict[str, Any]:
             "grid": rules.ground.grid,
             "cell_yd": rules.ground.cell,
             "shores": [ring.round(1).tolist() for ring in scenario.coast.rings] if scenario.coast else [],
+            "is_mapped": rules.map,
             "is_land": "troops" in teller.kinds.values(),
         },
         "sides": [teller.side(name) for name in packer.sides],

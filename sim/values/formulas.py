@@ -4,7 +4,7 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Annotated, Any, NamedTuple
@@ -70,6 +70,16 @@ class Reckoner(NamedTuple):
 
     names: frozenset[str]
     value: Reckoning
+    tree: ast.expr | None = None
+
+    def parts_without(self, names: Set[str]) -> list["Reckoner"]:
+        """Its greatest parts that read none of these names, but do read some."""
+        if self.names.isdisjoint(names):
+            return [self] * bool(self.names)
+        inner = self.tree.args if isinstance(self.tree, ast.Call) else [*ast.iter_child_nodes(self.tree or ast.Pass())]
+        is_name = isinstance(self.tree, ast.Name | ast.Attribute)
+        parts = (reckoner(ast.unparse(own)) for own in inner if isinstance(own, ast.expr) and not is_name)
+        return [part for own in parts for part in own.parts_without(names)]
 
 
 def exact(number: float) -> Exact:
@@ -95,7 +105,7 @@ def reckoner(formula: float | str) -> Reckoner:
     except (SyntaxError, MemoryError, RecursionError):
         raise ValueError(f"cannot read {shown(formula)} as a formula, such as 'attack - target.armour'") from None
     value = _read(tree.body, names)
-    return Reckoner(frozenset(names), value)
+    return Reckoner(frozenset(names), lambda scope: min(max(value(scope), -_ENDLESS), _ENDLESS), tree.body)
 
 
 def _read(node: ast.expr, names: set[str]) -> Reckoning:
@@ -155,5 +165,5 @@ def _formula(value: object) -> float | str:
     return value
 
 
-Figure = Annotated[float, PlainValidator(_figure)]
-Formula = Annotated[float | str, PlainValidator(_formula)]
+Figure = Annotated[bool | int | float, PlainValidator(_figure)]
+Formula = Annotated[bool | int | float | str, PlainValidator(_formula)]

@@ -81,6 +81,6 @@ TURNS_IN_MOVE = 180  # volleys and their barriers
 # These keep the working out of the chances to a few seconds.
 RESULTS = 20_000  # of a pool whose dice are put in order
 PAIRS_OF_RESULTS = 40_000  # in adding one die to a pool
-STATES = 50_000  # that one attack tells apart
+STATES = 100_000  # that one attack tells apart
 STEPS = 1_000_000  # in working out one attack in all its states
 OUTCOMES = 500_000  # in all

@@ -8,8 +8,13 @@ from sim.families.batteries.records import Battery, Battle, Mount, Unit
 @rule
 def can_fire(mount: Mount, ahead: float, starboard: float) -> bool:
     """Whether a mount is in action, has rounds, and trains on this bearing."""
-    in_arc = ahead * mount.arc_ahead + starboard * mount.arc_starboard >= mount.arc_edge
+    in_arc = trains_on(mount, ahead, starboard)
     return in_arc & (mount.rounds_left > 0) & (not mount.is_disabled)  # with no branch to mispredict
+
+
+@rule
+def trains_on(mount: Mount, ahead: float, starboard: float) -> bool:
+    return ahead * mount.arc_ahead + starboard * mount.arc_starboard >= mount.arc_edge
 
 
 @rule

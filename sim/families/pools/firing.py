@@ -10,10 +10,10 @@ from sim.core.tickets import Wave, drop_ticket
 from sim.families.batteries.mounts import can_fire
 from sim.families.batteries.salvos import spend_rounds
 from sim.families.command.records import Unit
-from sim.families.pools.casualties import first_enemy
+from sim.families.pools.casualties import rank_of
 from sim.families.pools.events import ATTACK
 from sim.families.pools.lookups import can_hit, case_in, plan_of
-from sim.families.pools.records import Battle
+from sim.families.pools.records import IMMUNE, Battle
 from sim.families.sight.lookout import search
 from sim.families.table_fire.rules import guns_and_band, lay_on, may_fire_at, target_of_battery
 from sim.families.tabletop.records import TablePhase
@@ -54,6 +54,7 @@ def roll_attack(battle: Battle, index: int) -> None:
     ticket.outcome = _outcome_of(
         battle, case_in(battle, chart, unit.place, battery, enemy.place, guns), roll(ticket.dice, Purpose.HIT, 0)
     )
+    battle.arms[battery].attacked_in = _this_fire_phase(battle)
     ticket.rounds, ticket.hits = guns, battle.attack_outcomes[ticket.outcome].hits
     _spend_a_round_each(battle, unit, battery, enemy)
     battle.batteries[battery].hits += ticket.hits
@@ -86,13 +87,21 @@ def _target_of(battle: Battle, unit: Unit, battery: int) -> int:
     chosen = _chosen_target(battle, unit, battery, is_melee)
     if chosen != NOBODY and _may_attack(battle, unit, battery, chosen):
         return chosen
-    first = first_enemy(battle, unit, battery, unit_dice(unit, battle.progress) ^ battle.batteries[battery].name_key)
-    return first if first != NOBODY and _may_attack(battle, unit, battery, first) else NOBODY
+    dice, best, least = unit_dice(unit, battle.progress) ^ battle.batteries[battery].name_key, NOBODY, math.inf
+    for enemy in battle.units:
+        if enemy.side != unit.side:
+            rank = rank_of(battle, battle.attacks[battle.arms[battery].attack].first_standing, enemy, dice)
+            if rank != IMMUNE and rank < least and _may_attack(battle, unit, battery, enemy.place):
+                best, least = enemy.place, rank
+    return best
 
 
 @rule
 def _chosen_target(battle: Battle, unit: Unit, battery: int, is_melee: bool) -> int:
-    if not battle.game.has_map or battle.attacks[battle.arms[battery].attack].has_own_targets:
+    attack = battle.attacks[battle.arms[battery].attack]
+    if attack.is_pooled:  # The enemy chooses who is hit, so the dice are rolled against his choice.
+        return NOBODY
+    if attack.has_own_targets or not battle.game.has_map:
         return unit.orders.named_target
     target = target_of_battery(battle, unit, battery, NOBODY) if unit.aim.is_by_battery else unit.aim.target
     is_stale = is_melee or (battle.turns.aims_afresh and not unit.aim.is_by_battery)
@@ -114,14 +123,28 @@ def _may_attack(battle: Battle, unit: Unit, battery: int, target: int) -> bool:
 
 @aside
 def _is_made_by_another(battle: Battle, unit: Unit, battery: int) -> bool:
-    """An attack by a whole side is made by the first of its batteries that can."""
-    for place in range(battle.sides[unit.side].first_unit, unit.place + 1):
+    """An attack by a whole side is made once in a phase: in the first volley in which any can, by the first that can."""
+    side, volley = battle.sides[unit.side], battle.rounds[battle.progress.phase].volley
+    for place in range(side.first_unit, side.end_unit):
         friend = battle.units[place]
-        for other in range(friend.arms.first_battery, min(friend.arms.end_battery, battery)):
-            is_alike = friend.status == Status.ACTIVE and battle.arms[other].attack == battle.arms[battery].attack
-            if is_alike and _target_of(battle, friend, other) != NOBODY:
+        for other in range(friend.arms.first_battery, friend.arms.end_battery):
+            arm = battle.arms[other]
+            if arm.attack != battle.arms[battery].attack:
+                continue
+            if arm.attacked_in == _this_fire_phase(battle):
                 return True
+            if other < battery and friend.status == Status.ACTIVE:
+                # In the first volley her own process is settling it, so it cannot be read from her.
+                her_volley = arm.volley if volley else case_in(battle, arm.turns, place, other, NOBODY, 0)
+                if her_volley == volley and _target_of(battle, friend, other) != NOBODY:
+                    return True
     return False
+
+
+@rule
+def _this_fire_phase(battle: Battle) -> int:
+    """A number that its volleys and the barriers between them share, and no other phase of the battle has."""
+    return battle.progress.tick * len(battle.rounds) + battle.rounds[battle.progress.phase].own_phase
 
 
 @rule

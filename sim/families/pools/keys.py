@@ -1,5 +1,6 @@
 """The keys of dice, rolls, results tables and attacks."""
 
+import keyword
 import re
 from collections.abc import Iterator
 from fractions import Fraction
@@ -17,6 +18,7 @@ from sim.values.meanings import Said
 
 Attacker = Literal["unit", "side"]
 EFFECTS = ("damage", "sinks", "drives_off", "disables", "disorder", "own_damage")
+NO_RESULT = "nothing"
 _NEEDS = [("rerolls", "reroll"), ("explosions", "explodes"), ("column", "columns"), ("columns", "column")]
 _NEEDS += [("shift", "columns"), *((key, "rows") for key in ("columns", "gives", "results"))]
 _ODDS = re.compile(
@@ -25,6 +27,8 @@ _ODDS = re.compile(
 
 
 def _check_word(name: str) -> str:
+    if keyword.iskeyword(name):
+        raise ValueError(f"{shown(name)} is a word that formulas keep for themselves; choose another name")
     if not name.isidentifier():
         raise ValueError(f"{shown(name)} cannot stand in a formula; use letters, digits and _")
     return name
@@ -32,6 +36,11 @@ def _check_word(name: str) -> str:
 
 def _as_list(value: object) -> object:
     return value if isinstance(value, list | tuple | dict) else [value]
+
+
+def _as_cell(cell: object) -> object:
+    """A rulebook prints a dash for no result."""
+    return [NO_RESULT] if cell in ("-", "\N{EN DASH}", "\N{EM DASH}") else _as_list(cell)
 
 
 def _counted_faces(faces: object) -> object:
@@ -57,7 +66,7 @@ Word = Annotated[str, AfterValidator(_check_word)]
 FaceList = Annotated[str, PlainValidator(_face_list)]
 Scores = Annotated[dict[FaceList, Formula], Field(max_length=limits.FACES), Said("score on {}")]
 Values = Annotated[dict[Word, Figure], Field(max_length=limits.VALUES), Said("{}")]
-Cell = Annotated[tuple[Formula, ...], BeforeValidator(_as_list)]
+Cell = Annotated[tuple[Formula, ...], BeforeValidator(_as_cell)]
 Die = Annotated[
     dict[Annotated[str, AfterValidator(str.casefold)], Annotated[Whole, Field(ge=1, le=limits.FACES)]],
     BeforeValidator(_counted_faces),
@@ -121,6 +130,8 @@ class Roll(Model):
 
     def cell(self, row: str, column: int) -> tuple[float | str, ...]:
         written = self.rows[row][column]
+        if written == (NO_RESULT,):
+            return (0,) * max(len(self.gives), 1)
         return self.results.get(str(written[0]), written) if len(written) == 1 else written
 
     def formulas(self) -> Iterator[tuple[KeyPath, float | str]]:

@@ -52,7 +52,7 @@ def _lay_out_volleys(draft: Draft, played: list[Played]) -> None:
     draft.add(
         table_phases=[TablePhase.PLAIN if own.phase == "damage" else kinds[own.place] for own in played],
         rounds=[
-            {"volley": own.volley, "ticks_gone": ticks * moves} for own, moves in zip(played, moves_gone, strict=True)
+            {"own_phase": own.place, "volley": own.volley, "ticks_gone": ticks * moves} for own, moves in zip(played, moves_gone, strict=True)
         ],
     )
 
@@ -80,7 +80,7 @@ class _Tables:
         self.arms_told: list[tuple[str, bool]] = []
         self.outcomes_told: list[Told] = []
         self._charts: dict[Chart, Fields] = {}
-        self._throws: dict[Throw, int] = {}
+        self._throws: dict[int, int] = {}  # by identity, since a throw is slow to hash
         self._weights: dict[str, int] = {}
         self._add_standings(None)
         self.parts["attacks"] = [self._attack(attack) for _, attack in attacks]
@@ -151,7 +151,7 @@ class _Tables:
         }
 
     def _throw(self, throw: Throw) -> int:
-        if throw not in self._throws:
+        if id(throw) not in self._throws:
             outcomes = throw.outcomes
             rows = [
                 own.effects._asdict() | {"own_damage": -own.effects.spared, "up_to": up_to}
@@ -165,10 +165,10 @@ class _Tables:
                 "finishes": sum(own.chance for own in finishing),
                 "upsets": sum(own.chance * (own.effects.disables + own.effects.disorder) for own in outcomes),
             }
-            self._throws[throw] = self._add(
+            self._throws[id(throw)] = self._add(
                 "throws", [{"first_outcome": first, "end_outcome": first + len(rows)} | means]
             )
-        return self._throws[throw]
+        return self._throws[id(throw)]
 
     def _add(self, part: str, rows: list[Any]) -> int:
         """Gives the place of the first."""

@@ -70,6 +70,7 @@ class Arm(Record):
     first_plan: int
     turns: Chart  # the volley of a fire phase in which it attacks
     volley: int = 0  # in which it is to attack in this phase
+    attacked_in: int = -1  # the last fire phase in which it did
 
 
 class Roller(Record):
@@ -82,6 +83,7 @@ class Roller(Record):
 
 
 class PartOfRound(Record):
+    own_phase: int  # the place of the ruleset's phase that it is a part of
     volley: int  # of its fire phase
     ticks_gone: int  # since the move began
 

@@ -22,7 +22,8 @@ def harmless_sides(battle: Prospects) -> Iterator[str]:
     sides = battle.scenario.sides
     reasons = {side: why_unhurt(battle, side, [own for own in battle.members if own.side != side]) for side in sides}
     if all(reason == UNARMED for reason in reasons.values()):
-        yield "no side has a weapon, so no shot is ever fired"
+        why = "; on a map, each class needs `batteries` with `bands`" * bool(battle.rules.attacks and battle.rules.map)
+        yield f"no side has a weapon, so no shot is ever fired{why}"
     for side, reason in reasons.items():
         if reason and reason != UNARMED:
             yield f"{side} can never hurt {_enemies(battle, side)}: {reason}"

@@ -1,10 +1,9 @@
 """Faults in a ruleset's attacks, and in the classes that are to make them."""
 
 import math
-from collections.abc import Iterable
 from contextlib import suppress
 
-from sim.families.pools.keys import Attack, Casualty, Roll
+from sim.families.pools.keys import Attack, Roll
 from sim.scenario.dice.casualties import RULES
 from sim.scenario.dice.charts import Charts
 from sim.scenario.dice.mechanisms import mechanism_of
@@ -15,7 +14,7 @@ from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import Scenario
 from sim.values import limits
-from sim.values.errors import BadKeyError, KeyPath, nearest, shown, unknown
+from sim.values.errors import BadKeyError, KeyPath, shown, unknown
 from sim.values.faces import faces_in
 from sim.values.formulas import Exact, reckoner
 
@@ -71,15 +70,14 @@ def check_dice(scenario: Scenario) -> None:
                 raise BadKeyError(
                     (*within, "rolls", roll_name), f"gives {taken!r}, which is also in `values`; rename one"
                 )
-        _check_names([Casualty(of=own) for own in attack.cannot_hit], kinds, (*within, "cannot_hit"))
-        _check_names(attack.targets, kinds, (*within, "targets"))
     for name in sorted(values & {*BUILT_IN}):
         raise BadKeyError(
             ("rules", "attacks"), f"{name!r} has a meaning of its own in a formula; rename it in `values`"
         )
-    _check_names(rules.casualties, kinds, ("rules", "casualties"))
     for name, side in scenario.sides.items():
-        _check_names(side.casualties, kinds, ("sides", name, "casualties"), is_strict=True)
+        for place, own in enumerate(side.casualties):
+            if as_word(own.of) not in (known := sorted({*kinds, *RULES})):
+                raise BadKeyError(("sides", name, "casualties", place), unknown("class, tag or unit", own.of, known))
     entries = [len(side.units) for side in scenario.sides.values()]
     if (pairs := sum(entries) ** 2 - sum(own**2 for own in entries)) > limits.PAIRS_OF_ENTRIES:
         problem = f"{pairs:,} pairs of enemies is past the limit of {limits.PAIRS_OF_ENTRIES:,} for `attacks`"
@@ -89,15 +87,6 @@ def check_dice(scenario: Scenario) -> None:
         raise BadKeyError(
             ("rules", "attacks"), f"has {len(turns):,} different initiatives, which is too many; use fewer"
         )
-
-
-def _check_names(order: Iterable[Casualty], kinds: set[str], path: KeyPath, is_strict: bool = False) -> None:
-    """A ruleset serves many battles, so a name that this one lacks is no fault unless it looks like a slip."""
-    named = [own.of for own in order]
-    for place, name in enumerate(named):
-        known = sorted({*kinds, *RULES} - {*map(as_word, named)})
-        if as_word(name) not in (*kinds, *RULES) and (is_strict or nearest(name, known)):
-            raise BadKeyError((*path, place), unknown("class, tag or unit", name, known))
 
 
 def _check_attack(attack: Attack, rules: Ruleset) -> None:
@@ -128,7 +117,7 @@ def _check_roll(thrower: Thrower) -> None:
     if roll.faces is not None:
         return
     die = thrower.die({})
-    if any(isinstance(face, str) for face in die) and not roll.scores:
+    if (has_symbols := any(isinstance(face, str) for face in die)) and not roll.scores:
         raise BadKeyError(("scores",), "is missing, and the die has symbols; say what each scores")
     named: dict[KeyPath, str] = {("scores", own): own for own in roll.scores}
     named |= {("also", name, own): own for name, scores in roll.also.items() for own in scores}
@@ -142,7 +131,7 @@ def _check_roll(thrower: Thrower) -> None:
         )
         is_on_die = any(map(faces.holds, die)) and faces.symbols <= die.keys()
         if not (is_on_die or (is_modified and not faces.symbols)):
-            shown_faces = ", ".join(map(str, die)) if len(die) <= 12 else f"{min(die)} to {max(die)}"
+            shown_faces = ", ".join(map(str, die)) if len(die) <= 12 or has_symbols else f"{min(die)} to {max(die)}"
             raise BadKeyError(path, f"{shown(text)} is no face of the die, which has {shown_faces}")
     if roll.explodes and roll.explosions is None and all(map(faces_in(roll.explodes).holds, die)):
         raise BadKeyError(

@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from sim.scenario.dice.mechanisms import Mechanism, Throw, Work, mechanism_of
+from sim.scenario.dice.mechanisms import Mechanism, Throw, mechanism_of
 from sim.scenario.dice.profiles import Gauge, Profile, profiles_of
 from sim.scenario.dice.sources import Pairing, Source, Sources
+from sim.scenario.dice.work import Work
 from sim.scenario.schema.scenario import Scenario
 from sim.values import limits
 from sim.values.errors import BadKeyError, KeyPath
@@ -89,7 +90,8 @@ class Charts:
     ) -> Chart:
         chart = _worked_out(mechanism, case_of, tuple(self._sources(names, pairing)))
         if chart not in self._charted:
-            self._charted[chart] = sum(len(own.outcomes) if isinstance(own, Throw) else 1 for own in chart.cases)
+            throws = {id(own): own for own in chart.cases if isinstance(own, Throw)}
+            self._charted[chart] = len(chart.cases) + sum(len(own.outcomes) for own in throws.values())
             if sum(self._charted.values()) > limits.OUTCOMES:
                 raise BadKeyError(
                     (),
@@ -110,19 +112,19 @@ def _worked_out(mechanism: Mechanism, case_of: Callable[..., Any], sources: tupl
     gauges = [*dict.fromkeys(source.gauge for _, source in sources if source.gauge)]
     sizes = [gauge.most - gauge.least + 1 for gauge in gauges]
     if (states := math.prod(sizes)) > limits.STATES:
-        changing = ", ".join(name for name, source in sources if source.gauge)
+        changing = ", ".join(f"{name} ({len(source.figures):,})" for name, source in sources if source.gauge)
+        mend = "give a shorter `duration`, or read fewer of them" if "round (" in changing else "read fewer of them"
         raise BadKeyError(
-            (), f"must be worked out for {states:,} states of {changing}, past the limit of {limits.STATES:,}"
+            (), f"must be worked out for {states:,} states of {changing}, past the limit of {limits.STATES:,}; {mend}"
         )
-    work, cases, known = [limits.STEPS], [], dict[tuple[Any, ...], Any]()
+    work, cases, known = Work(), [], dict[object, Any]()
     places = [gauges.index(source.gauge) if source.gauge else -1 for _, source in sources]
     for steps in product(*map(range, sizes), [0]):
-        figures = tuple(source.figures[steps[place]] for (_, source), place in zip(sources, places, strict=True))
-        if figures not in known:
-            known[figures] = case_of(
-                mechanism, {name: own for (name, _), own in zip(sources, figures, strict=True)}, work
-            )
-        cases.append(known[figures])
+        scope = {name: source.figures[steps[place]] for (name, source), place in zip(sources, places, strict=True)}
+        bearing = mechanism.bearing_of(scope) if case_of is Mechanism.throw else steps
+        if bearing not in known:
+            known[bearing] = case_of(mechanism, scope, work)
+        cases.append(known[bearing])
     return Chart(gauges, cases)
 
 

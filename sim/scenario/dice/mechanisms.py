@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from sim.families.pools.keys import Attack
 from sim.scenario.dice.pools import NEGLIGIBLE
 from sim.scenario.dice.rolls import PLACES, OwnDice, Thrower, whole
+from sim.scenario.dice.work import Work
 from sim.values.errors import BadKeyError, KeyPath
-from sim.values.formulas import Exact, Scope, reckoner
-
-Work = list[int]  # one figure: the steps that may still be taken, which many calls draw on
+from sim.values.formulas import Exact, Reckoner, Scope, reckoner
 
 
 class Effects(NamedTuple):
@@ -83,6 +82,14 @@ class Mechanism:
         used = {name: path for path, formula in self.formulas() for name in sorted(reckoner(formula).names)}
         return {name: path for name, path in used.items() if name not in self.givers}
 
+    def bearing_of(self, scope: Scope) -> tuple[Exact, ...]:
+        """All that the state of the battle contributes to a throw. States in which it is the same share one."""
+        return tuple(part.value(scope) for part in self._settled_parts)
+
+    @cached_property
+    def _settled_parts(self) -> list[Reckoner]:
+        return [part for _, formula in self.formulas() for part in reckoner(formula).parts_without(self.givers.keys())]
+
     def throw(self, scope: Scope, work: Work) -> Throw:
         """After each roll, results that differ only in figures which nothing more will read are merged."""
         names: tuple[str, ...] = ()
@@ -92,13 +99,13 @@ class Mechanism:
             places = [held.index(name) for name in kept]
             for figures, chance in chances.items():
                 results = _results(
-                    thrower, {**scope, **dict(zip(names, figures, strict=True))}, self._needs[thrower.name]
+                    thrower, {**scope, **dict(zip(names, figures, strict=True))}, self._needs[thrower.name], work
                 )
-                _spend(work, len(results))
+                work.spend(len(results))
                 for result, its_chance in results.items():
                     merged[tuple(map((*figures, *result).__getitem__, places))] += chance * its_chance
             names, chances = kept, {figures: chance for figures, chance in merged.items() if chance > NEGLIGIBLE}
-        _spend(work, 5 * len(chances))
+        work.spend(5 * len(chances))
         outcomes = (self._outcome(scope, dict(zip(names, own, strict=True)), chance) for own, chance in chances.items())
         return Throw(self._rolled_for(scope), tuple(sorted(outcomes)))
 
@@ -154,19 +161,11 @@ def _mechanism(rules: _Alike) -> Mechanism:
     return Mechanism(*rules.things)
 
 
-def _results(thrower: Thrower, scope: Scope, needs: set[str]) -> dict[tuple[Exact, ...], float]:
+def _results(thrower: Thrower, scope: Scope, needs: set[str], work: Work) -> dict[tuple[Exact, ...], float]:
     try:
-        return thrower.results(scope)
+        return thrower.results(scope, work)
     except BadKeyError as error:
         given = ", ".join(f"{name} = {float(scope[name]):g}" for name in sorted(needs))
         raise BadKeyError(
             ("rolls", thrower.name, *error.path), error.problem + f" (with {given})" * bool(given)
         ) from None
-
-
-def _spend(work: Work, steps: int) -> None:
-    work[0] -= steps
-    if work[0] < 0:
-        raise BadKeyError(
-            (), "has too many different results to work out; throw fewer dice, or use fewer figures that change"
-        )

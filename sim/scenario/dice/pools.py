@@ -51,6 +51,7 @@ def totals(pool: Pool) -> Chances:
     return _times(_frozen(one_die(pool)), pool.dice)
 
 
+@lru_cache(maxsize=4096)
 def one_die(pool: Pool) -> Chances:
     """With its reroll, if the pool has any, and all the dice that it adds."""
     again = sum(side.chance for side in pool.sides if side.is_rerolled) if pool.rerolls else 0.0

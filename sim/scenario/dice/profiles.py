@@ -65,16 +65,15 @@ class Profile:
 
     def figures(self, name: str, own: Mapping[str, float] = {}) -> tuple[Exact, ...] | None:
         """A figure of hers at each of her `lives`, or None if she has none. `own` are a battery's values."""
-        full = exact(self.built.life or 1)
+        full, points = exact(self.built.life or 1), self.lives[-1]
         if name in OF_LIFE:
-            return tuple(
-                dict(zip(OF_LIFE, (life, full, max(full - life, 0)), strict=True))[name] for life in self.lives
-            )
+            each = (dict(zip(OF_LIFE, (min(life, full), full, points - life), strict=True)) for life in self.lives)
+            return tuple(figures[name] for figures in each)
         sound = {**self._values, **own}
         if name not in sound:
             return None
         states = sorted((own for own in self.built.states if name in own.values), key=lambda own: -own.at_damage)
-        reached = ((own.values[name] for own in states if full - life >= own.at_damage) for life in self.lives)
+        reached = ((own.values[name] for own in states if points - life >= own.at_damage) for life in self.lives)
         return tuple(exact(next(values, sound[name])) for values in reached)
 
     @cached_property

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from sim.families.pools.keys import Roll, least_in
 from sim.families.tabletop.keys import parse_dice
-from sim.scenario.dice.pools import NEGLIGIBLE, Chances, Pool, Side, TooManyResultsError, in_order, totals
+from sim.scenario.dice.pools import NEGLIGIBLE, Chances, Pool, Side, TooManyResultsError, in_order, one_die, totals
+from sim.scenario.dice.work import Work
 from sim.values import limits
 from sim.values.errors import BadKeyError, unknown
 from sim.values.faces import Face, faces_in
@@ -17,6 +18,7 @@ from sim.values.formulas import Exact, Scope, reckoner
 OwnDice = Mapping[str, Mapping[str, int]]
 # A single die of a pool, by its place when they are put in order from the highest.
 PLACES = {"highest": 0, "second": 1, "third": 2, "lowest": -1}
+_SUMS_IN_STEP = 4
 FAILURES, SUCCESSES = "failures", "successes"
 
 
@@ -33,13 +35,19 @@ class Thrower(NamedTuple):
         """Of the figures in each of its results."""
         return (*self.roll.names_given(self.name), *(f"{self.name}.{place}" for place in self.places))
 
-    def results(self, scope: Scope) -> Chances:
+    def results(self, scope: Scope, work: Work) -> Chances:
         """Raises `BadKeyError` with a path inside the roll."""
         try:
             pool = self._pool(scope)
             chances = self._with_places(pool) if self.places else totals(pool)
         except TooManyResultsError:
             raise BadKeyError(("dice",), "has too many different results to work out; throw fewer dice") from None
+        if self.places:
+            work.spend_once(pool.dice * len(in_order(pool)), pool)
+        else:
+            is_stepwise = not 0 < pool.rerolls < pool.dice
+            sums = pool.dice * len(chances) * len(one_die(pool)) * (1 if is_stepwise else pool.dice) // _SUMS_IN_STEP
+            work.spend_once(sums, (pool.sides, pool.explosions) if is_stepwise else pool)
         return self._looked_up(chances, scope) if self.roll.rows else chances
 
     def words(self, scope: Scope) -> str:
@@ -56,6 +64,7 @@ class Thrower(NamedTuple):
             said += f" at {float(added):+g}"
         for needs, way in ((roll.at_least, "more"), (roll.at_most, "less")):
             said += f" needing {float(reckoner(needs).value(scope)):g} or {way}" if needs is not None else ""
+        said += f", rolling {roll.reroll} again" * bool(roll.reroll) + f", with {roll.explodes} exploding" * bool(roll.explodes)
         return f"{said} on the column {roll.columns[self._column(scope)]}" if roll.columns else said
 
     def die(self, scope: Scope) -> dict[Face, float]:
@@ -66,8 +75,10 @@ class Thrower(NamedTuple):
                 raise BadKeyError(("faces",), f"comes to {faces:,}, and a die has 1 to {limits.FACES}")
             return dict.fromkeys(range(1, faces + 1), 1 / faces)
         if counts := self.own_dice.get(roll.die):
-            shown_as = (int(face) if face.lstrip("+-").isdecimal() else face for face in counts)
-            return {face: count / sum(counts.values()) for face, count in zip(shown_as, counts.values(), strict=True)}
+            chances: dict[Face, float] = defaultdict(float)
+            for face, count in sorted(counts.items()):
+                chances[int(face) if re.fullmatch(r"[-+]?\d{1,6}", face) else face] += count / sum(counts.values())
+            return chances
         try:
             return {**parse_dice(roll.die).chances()}  # type: ignore[dict-item]
         except ValueError as error:

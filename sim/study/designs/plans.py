@@ -46,6 +46,8 @@ def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 
 def _usual_options(scenario: Scenario, side: str) -> dict[str, Sequence[Any]]:
+    if not scenario.rules.map:
+        return {"casualties": ("cheapest", "dearest", "weakest", "strongest")}
     options: dict[str, Sequence[Any]] = {"doctrine": ("engage", "hold", "withdraw")}
     classes = [scenario.classes[ship.unit.class_name] for ship in scenario.rosters[side].values() if ship.unit.present]
     if reaches := [reach_of(battery, scenario.rules) for built in classes for battery in built.batteries.values()]:
