@@ -32,7 +32,9 @@ def chances_report(wording: Wording) -> Iterator[Piece]:
     yield table(["By", "Attack", "Against", "Rolls", "Results"], [*shown][:MOST_ROWS], text_columns=5)
     if len(rows) > MOST_ROWS:
         yield Words(f"And {len(rows) - MOST_ROWS:,} more.")
-    yield Words("These are exact, with every gun bearing and no modifier. Rolls that wait on another are counted, but not named.", "aside")
+    yield Words(
+        "These are exact, with every gun bearing and no modifier. A roll that waits on another is not named.", "aside"
+    )
 
 
 class _Opening:

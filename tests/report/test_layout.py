@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from tests.report.legibility import PAPER, PHONE, illegible_in_any_view, keys_of
-from tests.support import DUEL
+from tests.support import DUEL, ROOT
 
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
 REACH = "classes.gunboat.batteries.main.bands.0.to"
@@ -25,6 +25,7 @@ PAGES = {
     "a carrier battle": ["run", "midway-0745", "--runs=4"],
     "an air battle": ["run", "dawn-patrol", "--runs=4"],
     "a table-top game": ["run", "brigade-attack", "--runs=10"],
+    "a game with no map": ["run", ROOT / "experiments/games/results-table.toml", "--runs=10"],
     "compare": ["compare", "coronel", "--runs=20"],
     "a sweep of one factor": ["sweep", DUEL, *UNEVEN, "--runs=200", f"--vary={HIT}=0.1..0.9:5"],
     "a sweep of two": ["sweep", DUEL, *UNEVEN, "--runs=200", f"--vary={HIT}=0.1..0.9:4", f"--vary={REACH}=2 km,3 km"],

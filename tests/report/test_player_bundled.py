@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import sim
 from tests.digests import BUNDLED
+from tests.support import ROOT
 
 MOST_BYTES = 10_000_000
 # Each unit is chosen at the start, at the end, and in between in some side's view, with each list and camera in turn.
@@ -37,8 +38,11 @@ CHOOSE_EVERY_UNIT = """(root) => {
 }"""
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize(
+    "name", [*BUNDLED, "experiments/games/first-strike.toml", "experiments/games/results-table.toml"]
+)
 def test_each_variant_plays_to_its_end_whichever_unit_is_chosen(open_page, tmp_path, name):
+    name = name if name in BUNDLED else ROOT / name
     for variant in [(), *sim.load(name).variants]:
         replay, path = sim.replay(name, seed=1, variant=variant), tmp_path / "battle.html"
         replay.write_html(path)

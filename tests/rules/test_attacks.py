@@ -140,6 +140,7 @@ FLEET_CLASSES = {
         (["strongest"], {}, [1, 1, 2]),
         ([{"of": "dear", "down_to": 1}, "boat"], {}, [3, 0, 1]),
         ([], {"cannot_hit": "boat"}, [1, 1, 2]),
+        ([], {"can_hit": "dear"}, [3, 1, 0]),
         (["boat"], {"targets": ["dear"]}, [3, 1, 0]),
     ],
 )
@@ -228,3 +229,45 @@ def test_pooled_hits_on_a_map_fall_only_on_those_in_reach():
     enemies = {"near": unit("hard", 2000), "far": unit("soft", 9000)}
     battle = on_a_map(enemies, {"damage": 3, "pooled": True}, **{"rules.casualties": ["far", "near"]})
     assert [mean_of(battle, f"def.{name}.life", 1) for name in enemies] == [897, 900]
+
+
+def test_pooled_hits_keep_to_the_batterys_arcs():
+    enemies = {"abeam": unit("hard", 2000), "ahead": unit("soft", 0, 2000)}
+    battle = on_a_map(enemies, {"damage": 3, "pooled": True}, **{"rules.casualties": ["ahead"]})
+    assert [mean_of(battle, f"def.{name}.life", 1) for name in enemies] == [897, 900]
+
+
+def test_an_attack_goes_to_the_first_enemy_for_whom_its_condition_holds():
+    battle = duel({"damage": 1, "when": "target.dear"}, def_units=FLEET, **FLEET_CLASSES)
+    assert [mean_of(battle, f"def.{name}.life", 1) for name in FLEET] == [3, 1, 1]
+
+
+@pytest.mark.parametrize("ratings", [(3, 1), (1, 3)])
+def test_a_side_attacks_once_a_round_whoever_of_it_is_lost_between_the_volleys(ratings):
+    """The defender fires between the two, and sinks the first by name."""
+    units = {name: {"class": "first", "values": {"rating": own}} for name, own in zip("ab", ratings, strict=True)}
+    armed = {"batteries": {"guns": {}}, "values": {"rating": 2}}
+    battle = duel({"damage": 1, "by": "side", "initiative": "rating"}, defender=armed, att_units=units)
+    assert (mean_of(battle, "def.b.life", 1), mean_of(battle, "att.lost", 1)) == (999, 1)
+
+
+def test_states_that_throw_alike_are_worked_out_once():
+    rolls = {"ours": {"dice": "min(3, own.life)"}, "theirs": {"dice": "min(2, enemy.life)"}}
+    wins = "(ours.highest > theirs.highest) + (min(own.life, enemy.life) > 1 and ours.second > theirs.second)"
+    (plan,) = Charts(duel({"rolls": rolls, "damage": wins}, {"life": 60}, {"life": 60})).plans.values()
+    assert len({*map(id, plan.throws.cases)}) == 3 * 2
+
+
+def test_a_part_of_a_point_of_life_does_not_put_off_a_damage_state():
+    hurt = {"life": 2.5, "values": {"punch": 5}, "states": [{"at_damage": 1, "values": {"punch": 1}}]}
+    units = {"a": {"class": "first", "damage": 0.4}}
+    assert mean_of(duel({"damage": "punch + 10 * damage_taken"}, hurt, att_units=units), "def.b.life", 1) == 1000 - 11
+
+
+def test_faces_that_read_alike_are_one_and_a_dash_is_no_result():
+    table = {"die": "odd", "rows": {"0": "-", "1": 2}}
+    assert damage_chances({"rolls": {"hits": table}}, **{"rules.dice.odd": ["+1", 1, 1, 0]}) == {0: 0.25, 2: 0.75}
+
+
+def test_a_figure_without_end_is_only_very_great():
+    assert mean_of(duel({"damage": "(1 / 0) * (1 / 0)", "disables": "(1 / 0) * (1 / 0)"}), "def.lost", 1) == 1

@@ -19,6 +19,8 @@ EXACT = {
     "results-table": (0.699642, 0.283036, 0.017322),
     "damage-states": (0.565773, 0.418346, 0.015881),
     "salvo-model": (0, 1, 0),
+    "barrage": (0.32234, 0.62471, 0.05295),
+    "blocks": (0.48616, 0.08006, 0, 0.43378),
 }
 
 
@@ -28,7 +30,10 @@ def game(name, **changes):
 
 @pytest.mark.parametrize("name", EXACT)
 def test_a_game_gives_its_exact_odds_and_draws_no_warning(name, caplog):
-    assert_odds(sim.run(game(name), 200_000, seed=1), **dict(zip(("att", "def", "draw"), EXACT[name], strict=True)))
+    assert_odds(
+        sim.run(game(name), 200_000, seed=1),
+        **dict(zip(("att", "def", "draw", "undecided"), EXACT[name], strict=False)),
+    )
     assert not caplog.text
 
 

@@ -45,7 +45,17 @@ FAULTS = [
     ("pooled-hits", {"classes.destroyer.values.aim": 1, f"{ROLL}.add": "aim"}, "the class 'cruiser' has no 'aim'"),
     ("pooled-hits", {"classes.destroyer.values.life": 1}, "'life' has a meaning of its own"),
     ("pooled-hits", {"classes.destroyer.life": 5000}, "classes.destroyer.life: is past the limit"),
-    ("pooled-hits", {"rules.casualties": ["destoyer"]}, "rules.casualties.0: unknown class, tag or unit"),
+    ("pooled-hits", {"sides.att.casualties": ["destoyer"]}, "sides.att.casualties.0: unknown class, tag or unit"),
+    ("pooled-hits", {"rules.values.def": 1}, "'def' is a word that formulas keep"),
+    (
+        "damage-states",
+        {
+            f"{ROLL}.scores": {str(n): f"life + {n}" for n in range(1, 7)},
+            f"{ROLL}.dice": 100,
+            "classes.battleship.life": 1000,
+        },
+        "too many different results",
+    ),
     ("pooled-hits", {"rules.map": True, "duration": 9}, "max_speed: is missing"),
     (
         "thresholds",
@@ -71,6 +81,8 @@ def test_a_fault_is_named(name, changes, said):
         ("classes.cruiser.values.numbr", 4, "no formula of `rules.attacks` reads 'numbr'"),
         ("classes.cruiser.max_speed", 30, "no map"),
         ("sides.att.units.destroyer.position", [5, 5], "no map"),
+        ("sides.att.target", "def.cruiser", "all hits are `pooled`"),
+        ("rules.casualties", ["destoyer"], "did you mean 'destroyer'"),
         ("sides.att.accuracy", 2, "formulas decide"),
         ("rules.dice.red", [1, 2], "no roll has"),
     ],
@@ -103,3 +115,13 @@ def test_a_stored_game_opens_and_replays(tmp_path):
     batch = sim.run(game("results-table"), 20, seed=1, out=tmp_path)
     assert sim.open(tmp_path).reproduce().digest == batch.digest
     assert sim.open(tmp_path).replay(3).events == sim.replay(game("results-table"), 3, seed=1).events
+
+
+def test_pooled_hits_that_depend_on_their_target_draw_a_warning(caplog):
+    game("first-strike", **{f"{ROLL}.add": "target.number"})
+    assert "rolled against the first casualty" in caplog.text
+
+
+def test_a_game_is_written_out_with_no_complaint_from_the_schema(recwarn):
+    game("natural-six").model_dump()
+    assert not recwarn.list

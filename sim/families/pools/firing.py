@@ -123,7 +123,7 @@ def _may_attack(battle: Battle, unit: Unit, battery: int, target: int) -> bool:
 
 @aside
 def _is_made_by_another(battle: Battle, unit: Unit, battery: int) -> bool:
-    """An attack by a whole side is made once in a phase: in the first volley in which any can, by the first that can."""
+    """A whole side attacks once in a phase: in the first volley in which any can, and by the first that can."""
     side, volley = battle.sides[unit.side], battle.rounds[battle.progress.phase].volley
     for place in range(side.first_unit, side.end_unit):
         friend = battle.units[place]

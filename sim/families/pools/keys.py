@@ -66,6 +66,7 @@ Word = Annotated[str, AfterValidator(_check_word)]
 FaceList = Annotated[str, PlainValidator(_face_list)]
 Scores = Annotated[dict[FaceList, Formula], Field(max_length=limits.FACES), Said("score on {}")]
 Values = Annotated[dict[Word, Figure], Field(max_length=limits.VALUES), Said("{}")]
+Kinds = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Field(max_length=limits.VALUES)]
 Cell = Annotated[tuple[Formula, ...], BeforeValidator(_as_cell)]
 Die = Annotated[
     dict[Annotated[str, AfterValidator(str.casefold)], Annotated[Whole, Field(ge=1, le=limits.FACES)]],
@@ -195,9 +196,8 @@ class Attack(Model):
     first_strike: Formula = False
     pooled: Annotated[StrictBool, Said("pooling of hits")] = False
     targets: Annotated[Casualties, Said("choice of target")] = ()
-    cannot_hit: Annotated[
-        tuple[Name, ...], BeforeValidator(_as_list), Field(max_length=limits.VALUES), Said("kind that is immune")
-    ] = ()
+    can_hit: Annotated[Kinds, Said("kind that it can hit")] = ()
+    cannot_hit: Annotated[Kinds, Said("kind that is immune")] = ()
 
     damage: Formula | None = None
     sinks: Annotated[Formula, Said("condition for sinking outright")] = False

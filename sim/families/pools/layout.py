@@ -52,7 +52,8 @@ def _lay_out_volleys(draft: Draft, played: list[Played]) -> None:
     draft.add(
         table_phases=[TablePhase.PLAIN if own.phase == "damage" else kinds[own.place] for own in played],
         rounds=[
-            {"own_phase": own.place, "volley": own.volley, "ticks_gone": ticks * moves} for own, moves in zip(played, moves_gone, strict=True)
+            {"own_phase": own.place, "volley": own.volley, "ticks_gone": ticks * moves}
+            for own, moves in zip(played, moves_gone, strict=True)
         ],
     )
 

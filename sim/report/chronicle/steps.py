@@ -28,6 +28,7 @@ class Steps:
         self._replay, self._rules = replay, replay.scenario.rules
         self.phases = phases_played(replay.scenario)
         self._sequence = [own.phase for own in self.phases]
+        self.turn = "move" if self._rules.map else "round"
         self.tick_s = self._rules.tick * 60
         self.of_game: list[Step] = []
         self._firsts = [0]  # the first step of each move, and one past the last
@@ -61,7 +62,7 @@ class Steps:
         if self.of_game:
             now = self.of_game[step]
             move = self.of_game[step - 1].move + 1 if now.phase == LONG_MOVE else now.move
-            return f"in move {move}" if step else "at the start"
+            return f"in {self.turn} {move}" if step else "at the start"
         return f"at {clock(step * self.tick_s, self._replay.scenario.begins).rpartition(':')[0]}"
 
     def _list_phases(self, ends: list[int]) -> None:

@@ -103,12 +103,12 @@ class Battle {
   /** In short, as in "19:04" or "Move 3". */
   stamp(step) {
     if (!this.game) return this.clock(this.seconds(step), false);
-    return step ? `Move ${this.play(step).firstMove}` : "Start";
+    return step ? `${capital(this.game.turn)} ${this.play(step).firstMove}` : "Start";
   }
 
   when(step) {
     if (!this.game) return `at ${this.stamp(step)}`;
-    return step ? `in move ${this.play(step).firstMove}` : "at the start";
+    return step ? `in ${this.game.turn} ${this.play(step).firstMove}` : "at the start";
   }
 
   /** In full, as in "19:04:30" or "Move 3: fire". */
@@ -116,7 +116,7 @@ class Battle {
     if (!this.game) return this.clock(this.seconds(step));
     const { move, phase, firstMove } = this.play(step);
     if (phase === LONG_MOVE) return `Moves ${firstMove} to ${move}, as one`;
-    return phase === SETTING_OUT ? "Start" : `Move ${move}: ${this.game.phases[phase]}`;
+    return phase === SETTING_OUT ? "Start" : `${capital(this.game.turn)} ${move}: ${this.game.phases[phase]}`;
   }
 
   /** No more than about `most` steps at which the clock shows a round figure, or a round move begins. */

@@ -42,7 +42,7 @@ function statusOf(unit, { battle }, step) {
 
 function motionOf(unit, { battle }, step) {
   const place = unit.status(step) === "in action" && unit.kind !== "airfield" && unit.place(step);
-  return place && {
+  return place && battle.ground.is_mapped && {
     Speed: `${measured(Math.abs(place.speed), battle.speed)}${place.speed < 0 ? " astern" : ""}`,
     Heading: `${String(Math.round(place.heading + 360) % 360).padStart(3, "0")}°`,
     Altitude: unit.kind === "flight" && `${whole(place.altitude)} ft`,
@@ -53,6 +53,7 @@ function motionOf(unit, { battle }, step) {
 function ordersOf(unit, view, step) {
   const now = unit.status(step) === "in action" && unit.kind !== "airfield" && latest(unit.orders, step);
   if (!now) return {};
+  if (!view.battle.ground.is_mapped) return { Target: targetOf(unit, view, step)?.title ?? "None" };
   const led = now.keeps_station && now.leader && latest(now.leader.orders, step);
   const target = targetOf(unit, view, step);
   const ends = target && [view.placeOf(unit, step), view.placeOf(target, step)];

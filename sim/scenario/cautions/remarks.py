@@ -34,7 +34,8 @@ def _slips_in_attacks(scenario: Scenario) -> Iterator[str]:
     for name, attack in rules.attacks.items():
         within = ("rules", "attacks", name)
         yield from _slips_among([as_word(own.of) for own in attack.targets], {*kinds, *RULES}, (*within, "targets"))
-        yield from _slips_among([*map(as_word, attack.cannot_hit)], kinds, (*within, "cannot_hit"))
+        for key in ("can_hit", "cannot_hit"):
+            yield from _slips_among([*map(as_word, getattr(attack, key))], kinds, (*within, key))
     throws = defaultdict(set)
     for (firer, battery, band, target), plan in Charts(scenario).plans.items():
         name = str(firer.built.batteries[battery].attack)

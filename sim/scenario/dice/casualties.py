@@ -29,6 +29,8 @@ def standing_of(profile: Profile, life: int, attack: Attack | None) -> Standing 
     """Against an attack or, with none, for her side's own losses. None if it cannot hit her."""
     if attack and not profile.names.isdisjoint(map(as_word, attack.cannot_hit)):
         return None
+    if attack and attack.can_hit and profile.names.isdisjoint(map(as_word, attack.can_hit)):
+        return None
     scenario = profile.scenario
     order: Sequence[Casualty] = (
         (attack and attack.targets) or scenario.sides[profile.side].casualties or scenario.rules.casualties

@@ -64,7 +64,9 @@ class Thrower(NamedTuple):
             said += f" at {float(added):+g}"
         for needs, way in ((roll.at_least, "more"), (roll.at_most, "less")):
             said += f" needing {float(reckoner(needs).value(scope)):g} or {way}" if needs is not None else ""
-        said += f", rolling {roll.reroll} again" * bool(roll.reroll) + f", with {roll.explodes} exploding" * bool(roll.explodes)
+        said += f", rolling {roll.reroll} again" * bool(roll.reroll) + f", with {roll.explodes} exploding" * bool(
+            roll.explodes
+        )
         return f"{said} on the column {roll.columns[self._column(scope)]}" if roll.columns else said
 
     def die(self, scope: Scope) -> dict[Face, float]:

@@ -37,7 +37,8 @@ class Chart {
     const gridNote = drawGround(pen, camera, this.ground);
     underlay?.(pen);
     for (const piece of this.inView.toReversed()) drawPiece(pen, piece);
-    this.drawNames(pen, [this.drawScale(pen, gridNote), this.drawInset(pen, pieces), drawNorth(pen)].filter(Boolean));
+    const bearings = this.ground.is_mapped ? [this.drawScale(pen, gridNote), drawNorth(pen)] : [];
+    this.drawNames(pen, [...bearings, this.drawInset(pen, pieces)].filter(Boolean));
   }
 
   pieceNear(left, top) {

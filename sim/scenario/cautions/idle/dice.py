@@ -46,7 +46,9 @@ def why_idle_by_attacks(battle: Prospects, path: KeyPath) -> str | None:
             return BY_ATTACKS
         case ("classes", _, "armour_class" | "save") | ("sides", _, "accuracy") | ("sides", _, _, _, "accuracy"):
             return BY_ATTACKS
-        case ("sides", _, "target") | ("sides", _, _, _, "target") if not rules.map and all(own.pooled for own in rules.attacks.values()):
+        case ("sides", _, "target") | ("sides", _, _, _, "target") if not rules.map and all(
+            own.pooled for own in rules.attacks.values()
+        ):
             return "when all hits are `pooled`, and the enemy chooses his casualties"
         case ("classes" | "sides", _, key, *_) | ("weather", key, *_) if key in _OF_THE_MAP and not rules.map:
             return NO_MAP
