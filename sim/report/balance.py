@@ -1,7 +1,7 @@
 """What a search for the fair value found."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -52,7 +52,7 @@ class _Told:
 
     @property
     def is_fairness(self) -> bool:
-        return bool(self.found.side) and self.found.target == 0.5
+        return bool(self.found.side) and self.found.target == 0.5 and len(self.found.scenario.sides) == 2
 
     @property
     def answer(self) -> str:
@@ -61,7 +61,9 @@ class _Told:
             none = f"No {key} from {self.varied.extent} was found that {self.gives(self.target)}."
             if found.share is None:
                 return f"{none} Nobody won a battle at any value tried."
-            return f"{none} The nearest is {self.value(found.nearest)}, which {self.gives(self.level(found.nearest))}."
+            return (
+                f"{none} The nearest is {self.as_tried(found.nearest)}, which {self.gives(self.level(found.nearest))}."
+            )
         value, gives = self.value(found.value), self.gives(self.level(found.value))
         if found.neighbours:
             aim = "a fair fight" if self.is_fairness else f"the target of {self.target}"
@@ -78,9 +80,9 @@ class _Told:
         if is_between and all(_misses(tried, found.target) for tried in found.neighbours):
             yield "The result jumps over the target between these two, so no value meets it."
         elif found.neighbours:
-            yield f"The target is crossed within {self.interval}."
+            yield f"The target is crossed somewhere from {self.interval}."
         if isinstance(now := self.wording.typed(found.path), int | float | str):
-            yield f"As the scenario stands, it is {self.wording.value(found.path, now)}."
+            yield f"As the scenario stands, it is {self.wording.value(found.path, now)}{self.varied.converted(now)}."
 
     def warnings(self) -> Iterator[str]:
         found = self.found
@@ -108,8 +110,13 @@ class _Told:
 
     def row(self, tried: Tried) -> list[str]:
         unwon = (digits.share_of(share, tried.runs) for share in (tried.draw, tried.undecided))
-        gap = min((later.value - own.value for own, later in pairwise(self.found.tried)), default=0)
-        return [self.varied.value(tried.value, 0, 2 * gap), *self.stated(tried), *unwon, f"{tried.runs:,}"]
+        return [self.as_tried(tried.value), *self.stated(tried), *unwon, f"{tried.runs:,}"]
+
+    def as_tried(self, value: float) -> str:
+        """Closely enough to type it again, and to tell it from the next."""
+        values = [tried.value for tried in self.found.tried]
+        gap = min((later - own for own, later in pairwise(values)), default=0)
+        return replace(self.varied, spread=min(values[-1] - values[0], 400 * gap)).value(value)
 
     def gives(self, level: str) -> str:
         if self.found.side:

@@ -89,7 +89,7 @@ def _headline(found: Comparison, changes: dict[str, dict[str, Change]]) -> tuple
 
 def _answer(found: Comparison, changes: dict[str, dict[str, Change]]) -> str:
     name, own = _headline(found, changes)
-    answer = f"With {quoted(what_if_title(found, name))}, {own.sentence}."
+    answer = f"With {quoted(what_if_title(found, name))}, {own.sentence}{_in_its_place(own, changes[name])}."
     if len(changes) == 1:
         return answer
     if not own.is_clear:
@@ -101,6 +101,15 @@ def _answer(found: Comparison, changes: dict[str, dict[str, Change]]) -> str:
     which = "all of which" if clear == len(changes) else f"of which {clear:,}"
     others = "and the only clear one" if clear == 1 else f"{which} make a clear difference"
     return f"{answer} That is the greatest change among the {len(changes):,} what-ifs, {others}."
+
+
+def _in_its_place(headline: Change, changes: dict[str, Change]) -> str:
+    """A side's lost wins would be taken for the enemy's, so say if most went to nobody."""
+    unwon = max((changes[name] for name in NO_WINNER), key=lambda own: abs(own.difference.diff))
+    is_of_a_side = headline.name in headline.wording.scenario.sides and headline.is_clear
+    if is_of_a_side and -unwon.difference.diff / headline.difference.diff > 0.5:
+        return "; that of {} goes from {} to {}".format(headline.wording.outcome(unwon.name), *unwon.levels)
+    return ""
 
 
 def _what_if(found: Comparison, name: str, changes: dict[str, Change], wording: Wording) -> Iterator[Piece]:

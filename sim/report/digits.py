@@ -35,16 +35,18 @@ def percent(share: float, place: int | None = 3) -> str:
     last = 10.0**-decimals
     if share in (0, 1):
         return f"{share:.0%}"
-    if 0 < 100 * share < last / 2:
+    written = f"{100 * share:.{decimals}f}"
+    if share > 0 and not float(written):
         return f"<{last:.{decimals}f}%"
-    return f">{100 - last:.{decimals}f}%" if 100 - last / 2 <= 100 * share < 100 else f"{share:.{decimals}%}"
+    return f">{100 - last:.{decimals}f}%" if share < 1 and float(written) == 100 else f"{written}%"
 
 
 def duration(seconds: float, place: int | None = None) -> str:
     """As in "1 h 12 min". Seconds are given for a short time, or where they are not in doubt."""
     shows_seconds = abs(seconds) < 600 if place in (None, -1) else (place or 0) >= 0
     seconds = seconds if place is None or not shows_seconds else round(seconds, place)
-    minutes, rest = divmod(round(abs(seconds)) if shows_seconds else 60 * round(abs(seconds) / 60), 60)
+    step_s = 1 if shows_seconds else 600 if (place or 0) <= -3 else 60
+    minutes, rest = divmod(step_s * round(abs(seconds) / step_s), 60)
     parts = zip((*divmod(minutes, 60), rest), ("h", "min", "s"), strict=True)
     text = " ".join(f"{count:,} {unit}" for count, unit in parts if count)
     return f"{'-' if seconds < 0 else ''}{text}" if text else "0 min"

@@ -2,6 +2,7 @@
 
 import statistics
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -18,7 +19,8 @@ class Fair(NamedTuple):
     """Along `factor`, with the others `held`, `below` is clearly ahead at `low` and `above` at `high`.
 
     So the fight is fair somewhere between the two, however the odds bend there. `value` is where straight lines
-    between the points put it, and is None if the factor's values are not numbers.
+    between the points put it, and is None if the factor's values are not numbers. At the edge of a grid, `below` or
+    `above` is empty, and the fair value may lie beyond that end.
     """
 
     factor: str
@@ -35,7 +37,7 @@ def fair_values(sweep: Sweep, factor: str) -> list[Fair]:
     points, lines = [point for point in sweep.points if not point.error], defaultdict(list)
     for point in points:
         lines[tuple((name, value) for name, value in point.values.items() if name != factor)].append(point)
-    is_number, found = is_numeric(points, factor), []
+    is_number, found, at_edges = is_numeric(points, factor), [], list[Fair]()
     for held, line in lines.items():
         line = sorted(line, key=lambda point: point.values[factor]) if is_number else line
         led = [(place, side) for place, point in enumerate(line) if (side := favourite(point, len(points)))]
@@ -44,7 +46,34 @@ def fair_values(sweep: Sweep, factor: str) -> list[Fair]:
             if below != above:
                 value = _crossing(between) if is_number else None
                 found.append(Fair(factor, dict(held), value, between[0][0], between[-1][0], below, above))
-    return found
+        at_edges += _at_the_edges(factor, dict(held), line, led) if is_number else []
+    # An even point at the grid's edge is taken for a part of the line only if there is a line.
+    order = {repr(dict(held)): place for place, held in enumerate(lines)}
+    return sorted([*found, *at_edges], key=lambda fair: order[repr(fair.held)]) if found and len(lines) > 1 else found
+
+
+def _at_the_edges(
+    factor: str, held: dict[str, Any], line: list[SweepPoint], led: list[tuple[int, str]]
+) -> Iterator[Fair]:
+    """Where only one side is ever clearly ahead, but not at an end, and most battles there are won."""
+    if len({side for _, side in led}) != 1:
+        return
+    (first, side), (last, _) = led[0], led[-1]
+    for even, is_first in ((line[:first], True), (line[last + 1 :], False)):
+        if even and all(map(is_mostly_won, even)):
+            value = min(even, key=_lead_of_best).values[factor]
+            low, high = (line[0], line[first]) if is_first else (line[last], line[-1])
+            ahead = ("", side) if is_first else (side, "")
+            yield Fair(factor, held, value, low.values[factor], high.values[factor], *ahead)
+
+
+def is_mostly_won(point: SweepPoint) -> bool:
+    return sum(point.outcomes[name].p for name in NO_WINNER) <= 0.5
+
+
+def _lead_of_best(point: SweepPoint) -> float:
+    *_, second, best = sorted(odds.p for name, odds in point.outcomes.items() if name not in NO_WINNER)
+    return best - second
 
 
 def fair_line(sweep: Sweep, across: str, up: str) -> tuple[tuple[float, float], tuple[float, float]] | None:

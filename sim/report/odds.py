@@ -26,7 +26,7 @@ def batch_report(batch: Batch, causes: Causes | None = None) -> Iterator[Piece]:
     yield heading("How the battles ended")
     odds = ([wording.label(name), *chance(own.p, own.low, own.high)] for name, own in batch.outcomes.items())
     yield table(["Outcome", "Odds", "95% interval"], odds)
-    yield Words(_length(batch.metrics["duration_s"], wording))
+    yield Words(_length(batch.metrics["duration_s"], batch.runs, wording))
     endings = sorted(batch.end_reasons.items(), key=lambda item: -item[1].p)
     reasons = (f"{ENDINGS[reason]}, {chance(own.p, own.low, own.high).value}" for reason, own in endings)
     yield Words(f"Why they ended: {'; '.join(reasons)}.")
@@ -62,8 +62,10 @@ def _cautions(batch: Batch, wording: Wording) -> Iterator[str]:
         yield f"Its lead over {wording.outcome(rival)} is within the noise."
 
 
-def _length(duration: Estimate, wording: Wording) -> str:
+def _length(duration: Estimate, runs: int, wording: Wording) -> str:
     short, median, long = map(wording.time, (duration.p05, duration.p50, duration.p95))
+    if runs < 10:
+        return f"The median battle lasts {median}."
     if short == long:
         return f"At least 9 battles in 10 last {median}."
     return f"The median battle lasts {median}; 9 in 10 last {short} to {long}."

@@ -66,6 +66,7 @@ class _Packer:
     def __init__(self, replay: Replay) -> None:
         self.scenario, self.teller, self.steps = replay.scenario, Teller(replay), Steps(replay)
         self.sides = in_colour_order(self.scenario.sides)
+        self.knowledge = {side: Knowledge(self.scenario, self.steps, side) for side in self.sides}
         self.places = {key: place for place, key in enumerate(self.scenario.titles)}
         self.notes = {name: by_unit(self.steps.notes(name)) for name in ("lives", "duties", "orders", "harms")}
         self.events = by_unit([event for event in self.steps.events if event["event"] != "ticket"])
@@ -123,11 +124,13 @@ class _Packer:
             if rows and self.teller.kinds[key] not in ("flight", "airfield")
         }
         moments = Moments(lives, self.steps.last)
-        lines = Story(self.teller, moments, knowledge).lines(self.steps.events, self.steps.notes("orders"))
+        lines = Story(self.teller, moments, knowledge).lines(
+            self.steps.events, self.steps.notes("orders"), [*self.knowledge.values()]
+        )
         return [self._line(line, moments) for line in lines]
 
     def view(self, side: str) -> Entry:
-        knowledge = Knowledge(self.scenario, self.steps, side)
+        knowledge = self.knowledge[side]
         return {
             "story": self.story(knowledge),
             "sight": {self.places[key]: turns for key, turns in knowledge.sight.items()},

@@ -48,7 +48,9 @@ def sensitivity_report(found: Sensitivity) -> Iterator[Piece]:
         )
     yield Words(
         "To balance the fight, search the first input with `balance`; to see it act with the second, use `sweep`. "
-        "A historian should look up the first ones most carefully. The ranking holds only for the ranges tried.",
+        "A historian should look up the first ones most carefully. The ranking holds only for the ranges tried."
+        if is_moved
+        else "Raise `--runs` and `--samples`, widen the ranges, or try other inputs.",
         "advice",
     )
     yield Words(f"A sample is one random setting of all the inputs. {SAMPLING}", "aside")

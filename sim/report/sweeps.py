@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sim.report.doubt import SAMPLING, chance, stated, unsure_note
-from sim.report.fair_values import Fair, fair_line, fair_values, favourite
+from sim.report.fair_values import Fair, fair_line, fair_values, favourite, is_mostly_won
 from sim.report.pieces import Piece, Words, heading, table
 from sim.report.varied import Varied, varied_in
 from sim.report.wording import Wording
-from sim.scenario.metrics import NO_WINNER, outcome_names
+from sim.scenario.metrics import outcome_names
 from sim.study.designs.trials import Level
 from sim.study.questions.sweep import Sweep, SweepPoint
 from sim.study.statistics.estimates import wilson
@@ -55,6 +55,7 @@ class _Told:
         self.sweep, self.wording = sweep, Wording(sweep.scenario)
         self.varied: dict[str, Varied] = varied_in(sweep)
         self.fought = [point for point in sweep.points if not point.error]
+        self.close = [own for own in self.fought if is_mostly_won(own) and not favourite(own, len(self.fought))]
         along = [own for name in self.varied if (own := fair_values(sweep, name))]
         # The factor whose values are numbers, and that tips the fight most often, tells the line best.
         self.fair = max(along, key=lambda own: (own[0].value is not None, len(own)), default=[])
@@ -64,7 +65,7 @@ class _Told:
         is_of_wins = self.sweep.measure in self.sweep.scenario.sides
         yield Words(fairness if is_of_wins else extent, "answer")
         yield Words(extent if is_of_wins else fairness)
-        if count := sum(sum(point.outcomes[name].p for name in NO_WINNER) > 0.5 for point in self.fought):
+        if count := sum(not is_mostly_won(point) for point in self.fought):
             where = "every point" if count == len(self.fought) else f"{count:,} of the {len(self.fought):,} points"
             yield Words(f"At {where}, most battles are undecided or drawn.", "warning")
         if len(self.fair) > 1:
@@ -101,13 +102,17 @@ class _Told:
     def value(self, fair: Fair) -> str:
         varied = self.varied[fair.factor]
         ends = f"between {varied.value(fair.low)} and {varied.value(fair.high)}"
+        if not (fair.below and fair.above):
+            bound = f"above {varied.value(fair.low)}" if fair.below else f"below {varied.value(fair.high)}"
+            return f"about {varied.value(fair.value)} (surely {bound})"
         if fair.value is None or (isinstance(fair.low, int) and fair.high - fair.low == 1):
             return ends
         return f"about {varied.value(float(fair.value), fair.low, fair.high)} (surely {ends})"
 
     def leads(self, fair: Fair) -> tuple[str, str]:
         side, value = self.wording.side, self.varied[fair.factor].value
-        return f"{side(fair.below)} at {value(fair.low)}", f"{side(fair.above)} at {value(fair.high)}"
+        before, after = (side(own) if own else "neither side" for own in (fair.below, fair.above))
+        return f"{before} at {value(fair.low)}", f"{after} at {value(fair.high)}"
 
     def scattered_line(self) -> str:
         names = [*self.varied][:2]
@@ -137,10 +142,11 @@ class _Told:
         leader = self.wording.side(sides[0])
         if not even:
             return f"The fight is fair at none of these points: the clear favourite is always {leader}."
-        return (
-            f"The clear favourite is {leader} at {len(leaders) - len(even):,} of {len(leaders):,} points, and never "
-            f"the enemy. The fight may be fair at the rest, as with {self.values(even[0].values)}."
-        )
+        lead = f"The clear favourite is {leader} at {len(leaders) - len(even):,} of {len(leaders):,} points."
+        if not self.close:
+            return f"{lead} At the rest nobody wins most of the battles, so no fair fight was found."
+        where = self.values(self.close[0].values)
+        return f"{lead} At {len(self.close):,}, as with {where}, these battles cannot tell who is ahead."
 
     def extent(self) -> str:
         sweep, points = self.sweep, self.fought
@@ -154,9 +160,7 @@ class _Told:
         )
         if least.mean == most.mean:
             return f"{subject} is {self.level(least)[0]} at every point{' that has it' if lacking else ''}.{lacking}"
-        ends = (
-            f"{self.level(own)[0]} (with {self.values(at.values)})" for own, at in ((least, lowest), (most, highest))
-        )
+        ends = (f"{self.level(own)[0]} ({self.where(at)})" for own, at in ((least, lowest), (most, highest)))
         extent, errors = "{} runs from {} to {}.".format(subject, *ends), errors_for_many(math.comb(len(levels), 2))
         if sweep.measure in lowest.outcomes:
             down = most.mean - wilson(most.mean * highest.runs, highest.runs, errors).low
@@ -189,6 +193,10 @@ class _Told:
         ]
         return table(headings, ([*cells(point)] for point in points), text_columns=0)
 
+    def where(self, point: SweepPoint) -> str:
+        """Many settings would swamp a sentence, and the table has them."""
+        return f"with {self.values(point.values)}" if len(point.values) < 3 else f"at point {point.point}"
+
     def level(self, level: Level) -> tuple[str, str]:
         return stated(self.wording.writer(self.sweep.measure, level.low, level.high), *level)
 
@@ -201,4 +209,6 @@ class _Told:
             return (
                 "A fair value is read off between the points. To find it closely, search between them with `balance`."
             )
+        if self.close:
+            return "Where neither side is clearly ahead it may be fair. Raise `--runs`, or search there with `balance`."
         return "To find a fair fight, widen the ranges or vary something else: `sensitivity` ranks the inputs."

@@ -49,7 +49,7 @@ def tactics_report(found: Tactics) -> Iterator[Piece]:
 
 
 def plan_words(wording: Wording, name: str, choice: Choice) -> str:
-    """As in "engage, at 5,500 yd, spread the fire"."""
+    """As in "engage, fight at 5,500 yd, spread the fire"."""
     parts = []
     for path, value in choice.set.items():
         key, said = ".".join(parse_path(path)[2:]), wording.value(path, value)
@@ -59,7 +59,7 @@ def plan_words(wording: Wording, name: str, choice: Choice) -> str:
             subject = (
                 meaning.subject if meaning.owners == (f"of {wording.side(parse_path(path)[1])}",) else meaning.words
             )
-            parts.append(said if is_deed else f"at {said}" if key == "preferred_range" else f"{subject}: {said}")
+            parts.append(said if is_deed else f"fight at {said}" if key == "preferred_range" else f"{subject}: {said}")
     return ", ".join(parts)
 
 
@@ -69,12 +69,18 @@ def _best_play(found: Tactics, side: str, wording: Wording) -> str:
         reverse=True,
     )
     plays = [quoted(words) + f" {digits.percent(share, 2)} of the time" * (len(mix) > 1) for share, words in mix]
-    return f"Best for {wording.side(side)}: {listed(plays, MOST_NAMED)}."
+    best = "As good as any" if _rivals(found, side) else "Best"
+    return f"{best} for {wording.side(side)}: {listed(plays, MOST_NAMED)}."
+
+
+def _rivals(found: Tactics, side: str) -> int:
+    """The plans outside its best mix whose results lie within the doubt of the best."""
+    return sum(not own.share and found.low <= own.payoff <= found.high for own in found.plans[side].values())
 
 
 def _close_rivals(found: Tactics, wording: Wording) -> Iterator[str]:
-    for side, plans in found.plans.items():
-        if rivals := sum(not own.share and found.low <= own.payoff <= found.high for own in plans.values()):
+    for side in found.plans:
+        if rivals := _rivals(found, side):
             others = counted(rivals, "other plan")
             yield f"For {wording.side(side)}, these battles cannot tell the best play from {others}."
 

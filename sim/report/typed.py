@@ -13,6 +13,7 @@ from sim.scenario.wording.keys import Meaning
 from sim.values import units
 from sim.values.clock import clock_at, is_clock_time, moment
 from sim.values.errors import printable
+from sim.values.fields import ON_THE_CHART
 from sim.values.quantities import split_quantity
 from sim.words import listed, spaced
 
@@ -99,8 +100,9 @@ def as_typed(value: Any, path: str, meanings: Meanings) -> str:
             return "; ".join(f"{subjects[key]}: {within(key, own)}" for key, own in given.items()) or "none"
         case list() | tuple():
             items = [within(place, own) for place, own in enumerate(value)]
-            if len(value) == 2 and (ends := meanings.meaning(f"{path}.0").subject).endswith(("(east)", "(start)")):
-                return "{} east, {} north".format(*items) if ends.endswith("(east)") else " to ".join(items)
+            if meaning.ends and len(items) == 2:
+                is_position = meaning.ends == ON_THE_CHART.ends
+                return ", ".join(map("{} {}".format, items, meaning.ends)) if is_position else " to ".join(items)
             is_nested = any(isinstance(own, Mapping | list | tuple) for own in value)
             return listed([f"({item})" if is_nested and len(items) > 1 else item for item in items]) or "none"
     return "none" if value is None else meaning.choices.get(value) or _text(str(value), path, meanings)

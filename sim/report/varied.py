@@ -74,6 +74,14 @@ class Varied:
             value = round(self.unit.converted(value), place) * self.unit.size
         return (self._texts.get(value) if low == high else None) or self.unit.write(value, low, high)
 
+    def converted(self, typed: float | str) -> str:
+        """A figure that was typed in another unit, in this one and in brackets. It is empty if there is no need."""
+        with suppress(ValueError):
+            if self.unit.name and self.wording.unit_of(self.factor.path, typed) != self.unit:
+                value = measure(typed, self.wording.meaning(self.factor.path).unit)
+                return f" ({self.unit.write(value, 0, abs(value) / 10)})"
+        return ""
+
     def setting(self, value: Any) -> str:
         """As in "visibility at 11 km"."""
         if self.factor.path in (VARIANT, RULES):

@@ -25,8 +25,12 @@ class Wording(Titles):
     @property
     def battle(self) -> str:
         """The scenario's title, with those of the variants that were applied to it."""
-        variants = [self.variant(layer.variant) for layer in self.scenario._layers if layer.variant]
-        return (self.scenario.title or "Untitled") + f" ({'; '.join(variants)})" * bool(variants)
+        layers = self.scenario._layers
+        if not (variants := [self.variant(layer.variant) for layer in layers if layer.variant]):
+            return self.scenario.title or "Untitled"
+        # A variant's title takes the place of the scenario's own.
+        title = flattened(layer for layer in layers if not layer.variant).get("title", "Untitled")
+        return f"{' '.join(str(title).split())} ({'; '.join(variants)})"
 
     @property
     def time_limit(self) -> str:
@@ -62,7 +66,7 @@ class Wording(Titles):
             (term,) = parsed(measure)
             return f"the chance of losing {self.unit((term.side, term.unit))}"
         words = self.metric(measure)
-        if measure == "duration_s" or measure.endswith(".life"):
+        if measure == "duration_s" or measure.endswith(".life") or words.startswith("total "):
             return f"the mean {words}"
         is_count = not (self.is_time(measure) or is_amount(self.scenario, measure))
         return f"the mean number of {words}" if is_count else f"the mean of {words}"

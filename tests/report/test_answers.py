@@ -155,3 +155,31 @@ def test_a_page_says_what_counts_as_a_win():
     terms = terms_of_victory(mirror(victory=victory, duration="2 h", red_keys={"title": "Hulk"}))
     assert "a win for Blue to destroy 50% of the enemy or destroy Hulk. At the time limit, 2 h," in terms
     assert terms.endswith("a lead of under 3 is a draw.")
+
+
+def test_the_fair_line_runs_on_to_the_edges_of_a_grid():
+    chances = [0.2, 0.4, 0.6]
+    found = sim.sweep(mirror(), {BLUE_HIT: chances, RED_HIT: chances}, 300, seed=1)
+    line = fair_values(found, BLUE_HIT)
+    assert [own.value for own in line] == pytest.approx([own.held[RED_HIT] for own in line], abs=0.03)
+    assert len(line) == 3
+
+
+def test_a_point_at_which_nobody_wins_is_no_fair_fight():
+    found = sim.sweep(one_on_one(armed(), ship()), {BLUE_HIT: [0, 1]}, 50, seed=1)
+    assert answer(found).endswith("nobody wins most of the battles, so no fair fight was found.")
+
+
+def test_wins_that_go_to_nobody_are_not_left_to_pass_for_the_enemys():
+    found = sim.compare(one_on_one(armed(), ship()), 50, changes={BLUE_HIT: 0}, seed=1)
+    assert answer(found).endswith("that of no decision goes from 0% to 100%.")
+
+
+def test_the_values_that_a_search_tried_are_given_as_they_were():
+    found = sim.balance(one_on_one(armed(), ship()), "weather.visibility=4 km..14 km", "blue", runs=10, seed=1)
+    assert {"4 km", "5.25 km", "14 km"} <= rows(found).keys()
+
+
+def test_a_variant_is_named_after_its_battle():
+    title = outline_of(report_on(sim.run("coronel", 1, variant="canopus", seed=1))).title
+    assert title.startswith("Coronel (Cradock waits for the old battleship Canopus): ")

@@ -171,3 +171,11 @@ def test_torpedoes_are_plotted_from_the_tubes_to_the_hull_and_lives_to_the_end()
             assert pytest.approx(ticket["range_yd"]) in [math.dist(run[0], run[-1]) for run in runs.values()]
     lives = {f"{row['side']}.{row['unit']}.life": row["life"] for row in replay.lives}
     assert lives == {name: replay.metrics[name] for name in lives}
+
+
+def test_the_whole_battles_story_says_when_each_side_first_heard_of_its_enemy():
+    contacts = {"sides.blue.contacts": [{"unit": "red.b", "at": 5}]}
+    story = battle_data(sim.replay(one_on_one(armed(), ship(), apart=90_000, **contacts), seed=1))["story"]
+    assert [(line["text"], line["mark"]) for line in story if "report" in line["text"]] == [
+        ("A report to Blue gives the position of B", "sighting")
+    ]

@@ -142,7 +142,7 @@ def test_a_chance_has_the_digits_that_its_runs_support(share, runs, read):
 
 
 def test_a_small_chance_is_never_none_and_a_large_one_never_certain():
-    assert [digits.percent(share, 2) for share in (0.004, 0.996)] == ["<1%", ">99%"]
+    assert [digits.percent(share, 2) for share in (0.004, 0.005, 0.996)] == ["<1%", "<1%", ">99%"]
 
 
 @pytest.mark.parametrize(

@@ -77,4 +77,4 @@ def test_a_comparison_counts_the_losses_that_can_happen():
 
 
 def test_battles_of_one_length_have_no_range():
-    assert "At least 9 battles in 10 last 1 h." in printed(sim.run(one_on_one(ship(), ship()), 5, seed=1))
+    assert "At least 9 battles in 10 last 1 h." in printed(sim.run(one_on_one(ship(), ship()), 10, seed=1))

@@ -40,11 +40,15 @@ class Story:
         self._hits_taken = Counter[UnitKey]()
         self._known_firers: dict[UnitKey, set[str]] = defaultdict(set)  # of the hits on each
 
-    def lines(self, events: list[Entry], obeyed: list[Entry]) -> list[Line]:
-        """`obeyed` has the chronicle's notes of orders, which say who was bound by each, and why it was given."""
+    def lines(self, events: list[Entry], obeyed: list[Entry], sides: list[Knowledge]) -> list[Line]:
+        """`obeyed` has the chronicle's notes of orders, which say who was bound by each, and why it was given.
+
+        The whole battle's story has the reports that each of the `sides` got.
+        """
         for note in obeyed:
             self._obeyed[note["step"], note["side"], repr(note["details"])].append(note)
         told = [*self._reports(self._knowledge), *self._raids(self._knowledge)] if self._knowledge else []
+        told += [] if self._knowledge else [line for side in sides for line in self._reports(side)]
         for _, of_step in groupby(events, key=lambda event: event["step"]):
             for are_tickets, run in groupby(of_step, key=lambda event: event["event"] == "ticket"):
                 told += (self._fire if are_tickets else self._news)([*run])
@@ -59,14 +63,14 @@ class Story:
     def _reports(self, knowledge: Knowledge) -> Iterator[Line]:
         """The first news of each enemy, unless he was in sight by then."""
         firsts = {key_of(report): report["step"] for report in reversed(knowledge.reports)}
-        fresh = defaultdict(list)
+        fresh, to_whom = defaultdict(list), "" if self._knowledge else f"to {self._teller.side(knowledge.side)} "
         for unit, step in sorted(firsts.items(), key=lambda pair: (pair[1], -self._moments.weight(pair[0]))):
             if step < next(iter(knowledge.sight.get(unit, ())), step + 1):
                 fresh[step].append(unit)
         for step, units in fresh.items():
             names = listed([self._teller.titles[unit] for unit in units], 4)
-            mark = "sighting" if self._moments.follows_lull(step, "report") else None
-            yield Line(step, f"a report gives the position of {names}", units, mark)
+            mark = "sighting" if self._moments.follows_lull(step, "report", knowledge.side) else None
+            yield Line(step, f"a report {to_whom}gives the position of {names}", units, mark)
 
     def _raids(self, knowledge: Knowledge) -> Iterator[Line]:
         """The log has no event for the finding of a flight."""

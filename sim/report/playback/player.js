@@ -193,7 +193,7 @@ class Player {
   }
 
   showTimeline() {
-    this.timeline.show(this.view.moments, this.view.hits);
+    this.timeline.show(this.view.moments, this.view.hits, this.view.isUmpire);
   }
 
   draw(ease) {

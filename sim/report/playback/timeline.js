@@ -44,13 +44,14 @@ class Timeline {
     return THUMB_PX / 2 + (step / (this.lastStep || 1)) * (this.width - THUMB_PX);
   }
 
-  show(moments, hits) {
+  /** A side must not read of what is yet to come, so in its view a mark has no words. */
+  show(moments, hits, hasWords) {
     this.width = this.svg.getBoundingClientRect().width;
     if (!this.width) return;
     this.drawn = this.withRoom(moments);
     const marks = this.drawn.map(({ moment, left, top }) => {
       const shape = momentShape(moment.mark, sideOf(moment));
-      return svgElement("g", { transform: `translate(${left} ${top})` }, svgElement("title", {}, moment.text), shape);
+      return svgElement("g", { transform: `translate(${left} ${top})` }, svgElement("title", {}, hasWords ? moment.text : moment.mark), shape);
     });
     this.svg.replaceChildren(...this.labels(), this.strokes(hits), ...marks);
   }

@@ -24,6 +24,7 @@ class Meaning(NamedTuple):
     owners: tuple[str, ...] = ()
     unit: str = ""
     choices: Mapping[str, str] = {}
+    ends: tuple[str, ...] = ()  # the names of its two figures, if it is a pair
 
     @property
     def words(self) -> str:
@@ -76,7 +77,9 @@ def meaning_of(titles: Titles, path: Sequence[str]) -> Meaning:
             shape = Shape(Said(), "", None)
     # A path that ends at an item is about that item, which is then no owner.
     owners = [owner for owner in owners if owner.partition(" ")[2] != subject]
-    return Meaning(subject, tuple(reversed(_nearest_force(path, owners))), shape.unit, shape.said.choices)
+    return Meaning(
+        subject, tuple(reversed(_nearest_force(path, owners))), shape.unit, shape.said.choices, shape.said.ends
+    )
 
 
 def _nearest_force(path: Sequence[str], owners: list[str]) -> list[str]:

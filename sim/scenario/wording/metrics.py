@@ -81,7 +81,7 @@ def _phrase(titles: Titles, name: str, terms: list[Term]) -> str:
     suited = ["one"] * is_one + [*kinds] * (len(kinds) == 1) + [""]
     phrase = next((phrases[key] for key in suited if key in phrases), "{words} by {who}")
     if len(terms) > 1 and phrase.startswith("{whose} "):
-        phrase = f"{phrase.removeprefix('{whose} ')}, of {{who}}"
+        phrase = f"total {phrase.removeprefix('{whose} ')} of {{who}}"
     if name == "lost" and first.unit and "flight" not in kinds:  # They are themselves the losses.
         phrase = phrase.replace(" by ", " among ")
     return phrase.format(words=words, who=who, whose=_whose(who, kinds), units=_plural(kinds, bool(first.unit)))
