@@ -49,6 +49,7 @@ def commit(battle: Battle) -> None:
                 battle.land(index)
         battle.after_landing(0)
         battle.progress.queued = 0
+    battle.progress.fire_phases = 0
     if battle.rules.defers_status:
         for unit in battle.units:
             unit.is_doomed = unit.life == 0

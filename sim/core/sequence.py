@@ -71,6 +71,7 @@ def stages_of_a_move(battle: Battle) -> Iterator[Stage]:
         elif battle.progress.moves_as_one == 1:
             if phase == Phase.FIRE:
                 yield Stage.FIRE
+                battle.progress.fire_phases += 1
             elif phase == Phase.DAMAGE:
                 yield Stage.BARRIER
             else:

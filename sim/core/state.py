@@ -70,6 +70,7 @@ class Progress(Record):
     moves_as_one: int = 1  # more, in a long move
     moves_done: int = 0  # of those
     queued: int = 0
+    fire_phases: int = 0  # that have been played since the last barrier
     needs_muster: bool = False
     # Unless some ship breaks off by her side's strength, that need be counted only when one is lost.
     watches_damage: bool = False

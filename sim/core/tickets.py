@@ -20,11 +20,14 @@ _SINKING = {"troops": "unit destroyed", "airfield": "airfield destroyed", "aircr
 
 
 class Wave(IntEnum):
-    """The queue has every ticket of one wave before any of the next."""
+    """The queue has every ticket of one fire phase before any of the next, and so too of the waves within a phase."""
 
     GUNS = 0
     LAUNCHES = 1
     STRIKES = 2  # by what was launched before
+
+
+_WAVES = len(Wave)
 
 
 class Weapon(Declared):
@@ -89,7 +92,8 @@ def drop_ticket(battle: Battle, weapon: int, wave: Wave, side: int, firer: int, 
     battle.progress.queued += 1
     battle.queue[place] = place
     ticket = battle.tickets[place]
-    ticket.rank = wave * len(battle.sides) + battle.sides[side].ticket_rank + roll(dice, Purpose.TICKET_ORDER, 0)
+    first_rank = (battle.progress.fire_phases * _WAVES + wave) * len(battle.sides)
+    ticket.rank = first_rank + battle.sides[side].ticket_rank + roll(dice, Purpose.TICKET_ORDER, 0)
     ticket.weapon, ticket.side, ticket.unit, ticket.target, ticket.dice = weapon, side, firer, target, dice
     ticket.mount, ticket.range_yd, ticket.rounds, ticket.hits, ticket.is_beyond_recall = NOBODY, 0.0, 0, 0, False
     ticket.fate, ticket.strength, ticket.damage = Fate.DROPPED, 1.0, 0.0

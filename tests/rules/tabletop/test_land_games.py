@@ -41,6 +41,43 @@ def test_kriegsspiel_assesses_fire_for_one_side_and_then_the_other():
     assert sides in (["blue"] * 4 + ["red"] * 4, ["red"] * 4 + ["blue"] * 4)
 
 
+def fighting_in(replay):
+    return [(ticket["battery"], ticket["void"]) for ticket in events_of(replay, "ticket")]
+
+
+@pytest.mark.parametrize("rules", ["kriegsspiel-1824", "skirmish", HORSE])
+def test_all_fire_is_resolved_before_any_close_combat(rules):
+    line = troops(99, muskets=weapon() | {"mounts": 3}, bayonets=weapon(melee=True) | {"mounts": 3})
+    battle = game(rules, line, line)
+    for run in range(4):
+        assert fighting_in(sim.replay(battle, run, seed=1)) == [("muskets", None)] * 6 + [("bayonets", None)] * 6
+
+
+@pytest.mark.parametrize("rules", ["kriegsspiel-1824", "skirmish"])
+def test_where_hits_land_at_once_a_unit_that_is_shot_down_never_strikes(rules):
+    battle = game(rules, MUSKETEER, SWORDSMAN, overrides={"commit": "ticket"})
+    assert_odds(sim.run(battle, 200, seed=1), blue=1)
+    assert [void is not None for _, void in fighting_in(sim.replay(battle, seed=1))] == [False, True]
+
+
+@pytest.mark.parametrize("rules", ["kriegsspiel-1824", "skirmish"])
+def test_a_unit_that_is_both_shot_and_struck_is_lost_to_the_shot(rules):
+    battle = game(rules, troops(musket=weapon(), sword=weapon(melee=True)), troops())
+    causes = {events_of(sim.replay(battle, run, seed=1), "lost")[0]["cause"] for run in range(8)}
+    assert causes == {"gunfire"}
+
+
+def test_under_horse_and_musket_a_unit_that_is_shot_down_never_strikes():
+    replay = play(HORSE, troops(1, 2, musket=weapon()), troops(1, 2, sword=weapon(melee=True)))
+    assert (replay.outcome, fighting_in(replay)) == ("blue", [("musket", None)])
+
+
+def test_two_fire_phases_that_share_a_barrier_are_scored_one_after_the_other():
+    rules = {"sequence": ["orders", "move", "fire", "fire", "damage"], "ticket_order": "initiative", "first": ["blue"]}
+    replay = play("return-fire", troops(9, musket=weapon()), troops(9, musket=weapon()), overrides=rules)
+    assert [ticket["side"] for ticket in events_of(replay, "ticket")] == ["blue", "red", "blue", "red"]
+
+
 def test_several_zuege_are_played_as_one_while_the_forces_are_far_apart():
     assert track_of(alone("kriegsspiel-1824", CROWD, 20, speed=3), "a", "time_s") == [0, 1200, 2400]
 
