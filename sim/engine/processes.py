@@ -18,10 +18,20 @@ GONE = (Status.LOST, Status.ESCAPED)
 
 
 class Model:
-    """One battle, which has been reset. `umpires_turn` is a process for users, told whether a move is to start."""
+    """One battle, which has been reset.
 
-    def __init__(self, env: BattleEnvironment, battle: Battle, umpires_turn: Callable[[bool], Process]) -> None:
-        self.env, self.battle, self.umpires_turn = env, battle, umpires_turn
+    `umpires_turn` is a process for users, told whether a move is to start. `open_dispatches` gives those of their
+    orders that couriers have brought.
+    """
+
+    def __init__(
+        self,
+        env: BattleEnvironment,
+        battle: Battle,
+        umpires_turn: Callable[[bool], Process],
+        open_dispatches: Callable[[], None],
+    ) -> None:
+        self.env, self.battle, self.umpires_turn, self.open_dispatches = env, battle, umpires_turn, open_dispatches
         self.next_stage = env.event()
         self.barrier = env.event()
         self.turn = reader(battle.progress, "turn")
@@ -94,6 +104,8 @@ class Model:
                 if stage is Stage.TICK and self.turn() == last_turn:
                     yield from self.umpires_turn(False)
                     yield env.timeout_until(tick() * tick_s)
+                elif stage is Stage.ORDERS:
+                    self.open_dispatches()
                 yield from self.call(stage)
             is_over = end_move(battle)
         yield from self.umpires_turn(False)

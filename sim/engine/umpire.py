@@ -13,6 +13,7 @@ from sim.core.events import Event, Series
 from sim.core.geometry import station
 from sim.core.records import filled
 from sim.core.state import NOBODY, Status
+from sim.engine.dispatches import Dispatches
 from sim.engine.environment import AFTER_USERS, LAST, BattleEnvironment, Process
 from sim.engine.herald import Herald
 from sim.engine.layout import Layout
@@ -59,7 +60,7 @@ class Umpire:
     """Handed to each of the user's processes. Units are named "SIDE.UNIT".
 
     A process that wakes at a time sees the battle after that time's barrier. What it orders takes effect in the next
-    move that starts.
+    move that starts, or is then sent by courier where the ruleset has them.
     """
 
     def __init__(self, env: BattleEnvironment, battle: Battle, layout: Layout, scenario: Scenario, log: Log | None):
@@ -70,7 +71,8 @@ class Umpire:
         self._before_next_move: list[Callable[[], None]] = []
         self._brought_on: set[int] = set()
         self._ties: dict[str, list[Tie]] = {side: [] for side in scenario.sides}  # that his `follows` have made
-        self._model = Model(env, battle, self._take_turn)
+        self._dispatches = Dispatches(battle)
+        self._model = Model(env, battle, self._take_turn, self._dispatches.open_those_delivered)
 
     @property
     def env(self) -> simpy.Environment:
@@ -124,7 +126,8 @@ class Umpire:
             check_passage(self._scenario, [(state.x_yd, state.y_yd), *order.route], (name, "route"))
         instructions = [*instructions_in(order, self._draft, side)]
         self._chart_routes()
-        self._before_next_move.append(partial(self._carry_out, places, instructions))
+        self._dispatches.make_room(len(places))
+        self._before_next_move.append(partial(self._send, places, instructions))
 
     def bring_on(
         self,
@@ -153,24 +156,27 @@ class Umpire:
             while self._before_next_move:
                 self._before_next_move.pop(0)()
 
-    def _carry_out(self, places: list[int], instructions: list[tuple[OrderKey, Given]]) -> None:
+    def _send(self, places: list[int], instructions: list[tuple[OrderKey, Given]]) -> None:
         """An order to the guide of a squadron is a signal to all its line."""
+        guides = [place for place in places if place < len(self._layout.units) and self._is_guide(place)]
+        for place in guides or places:
+            self._dispatches.send(place, bool(guides), partial(self._carry_out, instructions, bool(guides)))
+
+    def _carry_out(self, instructions: list[tuple[OrderKey, Given]], is_signal: bool, place: int) -> None:
         battle, ships = self._battle, len(self._layout.units)
         details = {key: value for _, given in instructions for key, value in given.details.items()}
         rows = filled(
             Instruction, [{"key": key, "value": own.value, "second": own.second} for key, own in instructions]
         )
-        guides = [place for place in places if place < ships and self._is_guide(place)]
-        for place in guides or places:
-            if details:
-                self._add_to_log("order", place, **details)
-            for instruction in rows:
-                if place >= ships:
-                    obey_in_the_air(battle, battle.flights[place - ships], instruction)
-                elif guides:
-                    signal(battle, battle.units[place], instruction)
-                else:
-                    obey(battle, battle.units[place], instruction, False)
+        if details:
+            self._add_to_log("order", place, **details)
+        for instruction in rows:
+            if place >= ships:
+                obey_in_the_air(battle, battle.flights[place - ships], instruction)
+            elif is_signal:
+                signal(battle, battle.units[place], instruction)
+            else:
+                obey(battle, battle.units[place], instruction, False)
 
     def _is_guide(self, place: int) -> bool:
         squadron = int(self._battle.units[place].conduct.squadron)

@@ -26,6 +26,7 @@ FAMILIES = (
     "illumination",
     "smoke",
     "signals",
+    "couriers",
     "readiness",
     "pilotage",
     "mapless",

@@ -49,6 +49,7 @@ IDLE = [
     (DUEL, f"{ALPHA}.orders", [{"at": 60, "fire": False}], "ends first"),
     (DUEL, "rules.ticket_order", ["red", "blue"], "all hits land together"),
     (DUEL, f"{GUNBOAT}.tags", ["iron"], "no band's `against`"),
+    ("firefight", "rules.couriers.step", 50, "'command' phase"),
     ("coral-sea", "sides.american.units.lexington-patrol-1.radius", 9000, "for a patrol"),
     ("coral-sea", "sides.american.units.lexington-patrol-1.target", "japanese.shokaku", "no strike"),
     ("coral-sea", "sides.american.units.lexington-patrol-1.doctrine", "withdraw", "follows its `mission`"),
@@ -73,6 +74,18 @@ def test_an_idle_key_is_named_with_the_reason_and_changes_no_result(battle, key,
     assert f"`{key}" in warning
     assert reason in warning
     assert sim.run(battle, 3, seed=1, set={key: value}).digest == sim.run(battle, 3, seed=1).digest
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "reason"), [("present", False, "`couriers.present` is false"), ("cost", 4, "to send an order")]
+)
+def test_a_couriers_dice_do_nothing_where_none_is_sent(key, value, reason, warned):
+    without = {f"rules.couriers.{key}": value}
+    [warning] = warned(sim.load, "brigade-attack", set=without | {"rules.couriers.dice": 1})
+    assert "`rules.couriers.dice`" in warning
+    assert reason in warning
+    slow, usual = (sim.run("brigade-attack", 3, seed=1, set=without | {"rules.couriers.dice": n}) for n in (1, 4))
+    assert slow.digest == usual.digest
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from sim.families.draft import Draft, Fields
 from sim.scenario.schema.forces import Order, Unit
 from sim.values.spreads import Spread, nominal
 
+_KEYS_FOR_ALL = ("turn", "turn_away", "turns", "formation", "follows")
+
 
 class OrderBook:
     def __init__(self, draft: Draft) -> None:
@@ -26,7 +28,7 @@ class OrderBook:
         draft, (side, name) = self._draft, self._draft.legend.movers[place]
         given = [*((order, True) for order in signals), *((order, False) for order in unit.orders)]
         for number, (order, is_signal) in enumerate(given):
-            if _waits(order) and not (is_signal and id(order) in self._written):
+            if self._waits(order) and not (is_signal and id(order) in self._written):
                 judge = {
                     "speaker": place,
                     "squadron": squadron if is_signal else NOBODY,
@@ -37,7 +39,7 @@ class OrderBook:
                 )
                 draft.waiting_orders.append((order, judge | {"order": len(self._orders)}, key))
                 self._add(order, is_signal, side)
-        first, timed = len(self._orders), [pair for pair in given if not _waits(pair[0])]
+        first, timed = len(self._orders), [pair for pair in given if not self._waits(pair[0])]
         for order, is_signal in sorted(timed, key=lambda pair: (self._tick(pair[0]), not pair[1], pair[0].at)):
             self._add(order, is_signal, side)
         targets = draft.named.get(unit.target or "", [NOBODY])
@@ -69,8 +71,8 @@ class OrderBook:
     def _tick(self, order: Order) -> int:
         return self._draft.ticks(nominal(order.at))
 
-
-def _waits(order: Order) -> bool:
-    """What concerns a whole squadron, or turns from her present course, must be given by one ship for all."""
-    is_for_all = any(getattr(order, key) is not None for key in ("turn", "turn_away", "turns", "formation", "follows"))
-    return is_for_all or order.when is not None or order.delay is not None or isinstance(order.at, Spread)
+    def _waits(self, order: Order) -> bool:
+        """What concerns a whole squadron, or turns from her present course, must be given by one ship for all."""
+        is_for_all = any(getattr(order, key) is not None for key in _KEYS_FOR_ALL)
+        is_uncertain = order.when is not None or order.delay is not None or isinstance(order.at, Spread)
+        return is_for_all or is_uncertain or (self._draft.scenario.rules.has_couriers and self._tick(order) > 0)

@@ -103,7 +103,8 @@ def _passes(battle: Battle, unit: Unit, piece: Piece) -> bool:
 def _spend_points(battle: Battle, index: int) -> None:
     """A commander steadies the most disordered of the units that he has reached, while his points last."""
     commander, side, morale = battle.units[index], battle.sides[battle.units[index].side], battle.morale
-    for _ in range(battle.pieces[index].nerve.command_points // morale.cost_to_rally):
+    nerve = battle.pieces[index].nerve
+    for _ in range((nerve.command_points - nerve.points_spent) // morale.cost_to_rally):
         worst, most = NOBODY, -math.inf
         for other in range(side.first_unit, side.end_unit):
             friend, disorder = battle.units[other], battle.pieces[other].nerve.disorder

@@ -85,6 +85,7 @@ class CompassPoint(Record):
     step_north_yd: float
     cost: float  # of that step, in cells
     share_of_pace: float  # that the wind allows
+    precedence: float  # for a course that lies halfway between two
 
 
 class Combat(Record):
@@ -166,6 +167,7 @@ class Hardiness(Record):
 class Nerve(Record):
     grade: int  # -1 for green, 1 for crack
     command_points: int
+    points_spent: int = 0  # on orders, in this command phase
     first_odds: int  # its chances in `odds` of passing a test of morale, by its disorder
     disorder: int
     is_shaken: bool = False
@@ -187,6 +189,9 @@ class Piece(Record):
     point: int = 0
     goal: int = 0  # the point that it is turning to
     turns_left: int = 0
+    plotted_point: int = NOBODY  # that a ship is to end the move on, where her course lies between two
+    cells_before_turn: float = 0.0
+    off_track_yd: float = 0.0  # to starboard of that course
     cells_owed: float = 0.0
     run_yd: float = 0.0  # left to go in this move
     halt_yd: float = math.inf  # the most that it means to go

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sim.families.air import keys as air
     from sim.families.batteries import keys as batteries
     from sim.families.command import keys as command
+    from sim.families.couriers import keys as couriers
     from sim.families.gunnery import keys as gunnery
     from sim.families.hulls import keys as hulls
     from sim.families.illumination import keys as illumination
@@ -38,7 +39,9 @@ if TYPE_CHECKING:
 
     class ScenarioKeys(land.Scenario, sight.Scenario, signals.Scenario, victory.Scenario): ...
 
-    class RulesetKeys(movement.Ruleset, table_fire.Ruleset, tabletop.Ruleset, pools.Ruleset, mapless.Ruleset): ...
+    class RulesetKeys(
+        movement.Ruleset, table_fire.Ruleset, tabletop.Ruleset, pools.Ruleset, mapless.Ruleset, couriers.Ruleset
+    ): ...
 
     class UnitClassKeys(
         batteries.UnitClass,

@@ -83,6 +83,10 @@ class Ruleset(RulesetKeys, _RulesetBasics):
     def is_tabletop(self) -> bool:
         return self.fire == "table" or self.ground.grid != "open"
 
+    @property
+    def has_couriers(self) -> bool:
+        return self.couriers is not None and self.couriers.present and "command" in self.sequence
+
     def speed_kn(self, knots: float | None, pace: int | None) -> float:
         """A speed that may be given either way."""
         return knots or 0.0 if pace is None else pace * self.step_kn

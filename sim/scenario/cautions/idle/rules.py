@@ -44,6 +44,10 @@ def why_rule_idle(rules: Ruleset, path: KeyPath) -> str | None:
             return 'without `movement = "alternate"` or `ticket_order = "initiative"`'
         case ("morale", str(key)) if key in _PHASE_OF_MORALE_KEY and _PHASE_OF_MORALE_KEY[key] not in rules.sequence:
             return no_phase(_PHASE_OF_MORALE_KEY[key])
+        case ("couriers", *_) if "command" not in rules.sequence:
+            return no_phase("command")
+        case ("couriers", str(key)) if key != "present" and not rules.has_couriers:
+            return "while `couriers.present` is false"
         case ("combat", "modifiers", int(place), *_) if combat.modifiers[place].applies_to not in rules.sequence:
             return no_phase(combat.modifiers[place].applies_to)
         case ("combat", "spin_recovery") if not (combat.criticals and any(row.spin for row in combat.criticals.table)):
@@ -89,11 +93,20 @@ def why_rule_unused(battle: Prospects, path: KeyPath) -> str | None:
             return NO_NEEDS
         case ("morale", "command_range" | "cost_to_rally") if not any(built.command_points for built in classes):
             return "with no class that has `command_points`"
+        case ("couriers", str(key)) if key != "cost" and not _has_sender(battle):
+            return "with no class that has the `command_points` to send an order"
+        case ("couriers", "cost") if not any(built.command_points for built in classes):
+            return "with no class that has `command_points`"
         case ("ticket_order",) if battle.is_strict and _all_land_alike(battle):
             return 'under `commit = "barrier"`, where all hits land together, and none of them disables a mount'
         case ("morale", "most_disorder"):
             return why_disorder_idle(battle)
     return None
+
+
+def _has_sender(battle: Prospects) -> bool:
+    cost = battle.rules.couriers.cost if battle.rules.couriers else 0
+    return any(built.command_points >= max(cost, 1) for built in battle.classes.values())
 
 
 def _all_land_alike(battle: Prospects) -> bool:

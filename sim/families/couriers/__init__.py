@@ -1,0 +1,1 @@
+"""Orders that a commander must send, and that take time to arrive."""
