@@ -214,6 +214,13 @@ def test_ships_in_no_squadron_are_not_beaten_one_by_one(plan):
     assert odds["blue"].p - odds["red"].p < 0.2
 
 
+@pytest.mark.parametrize(("heading", "speed"), [(225, 10.8), (270, 10.8), (315, 10.8), (45, 18)])
+def test_a_line_on_a_grid_is_not_beaten_by_one_that_holds_its_course(heading, speed):
+    plan = {"sides.blue.units.flag.orders": [{"at": 0, "heading": heading, "speed": speed}]}
+    odds = sim.run(MATCHES / "squares.toml", 500, seed=1, set=plan).outcomes
+    assert odds["blue"].p - odds["red"].p < 0.2
+
+
 @pytest.mark.parametrize(("turns", "does"), [({}, True), ({"sides.red.squadrons.line.turns": "in-succession"}, False)])
 def test_on_a_grid_a_line_closes_by_a_turn_together_unless_told_how_to_turn(turns, does):
     plan = {"sides.blue.units.flag.orders": [{"at": 0, "heading": 225, "speed": 12}]}

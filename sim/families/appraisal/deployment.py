@@ -1,4 +1,4 @@
-"""How a line closes on a grid, where no course is a shallow angle."""
+"""How a line closes on a grid, where a shallow angle can be made good only by zigzags."""
 
 import math
 
@@ -34,5 +34,7 @@ def _is_drawn_up(battle: Battle, guide: Unit, rear: Unit) -> bool:
     enemy = battle.units[guide.aim.target]
     is_out_of_range = squared_range(guide, enemy) > enemy.arms.reach_yd**2
     is_straight = bearing_from_bow(guide, rear)[0] < ASTERN
-    is_parallel = abs(from_bow(guide, enemy.heading_east, enemy.heading_north)[1]) < OFF_HIS_COURSE
+    along, across = from_bow(guide, enemy.heading_east, enemy.heading_north)
+    is_passing = -along * enemy.speed_kn > guide.max_speed_kn / 2  # so that she will have to turn about
+    is_parallel = abs(across) < OFF_HIS_COURSE and not is_passing
     return is_out_of_range and is_straight and is_parallel and abs(bearing_from_bow(guide, enemy)[1]) > ABEAM

@@ -14,8 +14,8 @@ from sim.families.pools.casualties import rank_of
 from sim.families.pools.events import ATTACK
 from sim.families.pools.lookups import can_hit, case_in, plan_of
 from sim.families.pools.records import IMMUNE, Battle
-from sim.families.sight.lookout import search
 from sim.families.table_fire.rules import guns_and_band, lay_on, may_fire_at, target_of_battery
+from sim.families.tabletop.combat import aim_afresh
 from sim.families.tabletop.records import TablePhase
 
 
@@ -105,7 +105,7 @@ def _chosen_target(battle: Battle, unit: Unit, battery: int, is_melee: bool) -> 
         return unit.orders.named_target
     target = target_of_battery(battle, unit, battery, NOBODY) if unit.aim.is_by_battery else unit.aim.target
     is_stale = is_melee or (battle.turns.aims_afresh and not unit.aim.is_by_battery)
-    return search(battle, unit, not is_melee) if is_stale or not may_fire_at(battle, unit, target) else target
+    return aim_afresh(battle, unit, is_melee) if is_stale or not may_fire_at(battle, unit, target) else target
 
 
 @aside

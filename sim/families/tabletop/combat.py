@@ -6,9 +6,10 @@ from sim.core.geometry import bearing_from_bow, squared_range
 from sim.core.jit import aside, rule, step
 from sim.core.state import NOBODY, Fate, Ticket
 from sim.core.tape import emit
-from sim.families.batteries.mounts import disable_a_mount
+from sim.families.batteries.mounts import bears_on, disable_a_mount
 from sim.families.batteries.salvos import Shot, fire_battery, hazard_of
 from sim.families.command.records import Unit
+from sim.families.command.targets import named_target
 from sim.families.sight.lookout import search
 from sim.families.sight.records import Light
 from sim.families.table_fire.rules import guns_and_band, lay_on, may_fire_at, target_of_battery
@@ -25,7 +26,7 @@ def fire_with_dice(battle: Battle, firer: int) -> None:
         return
     is_melee = battle.table_phases[battle.progress.phase] == TablePhase.MELEE
     is_afresh = is_melee or battle.turns.aims_afresh
-    own = search(battle, unit, not is_melee) if is_afresh else unit.aim.target
+    own = aim_afresh(battle, unit, is_melee) if is_afresh else unit.aim.target
     fired_at = NOBODY
     for index in range(unit.arms.first_battery, unit.arms.end_battery):
         target = own
@@ -34,6 +35,19 @@ def fire_with_dice(battle: Battle, firer: int) -> None:
         if may_fire_at(battle, unit, target) and _fire_battery(battle, unit, index, target, is_melee):
             fired_at = target if fired_at == NOBODY or target == unit.aim.target else fired_at
     piece.last_target = piece.last_target if fired_at == NOBODY else fired_at
+
+
+@aside
+def aim_afresh(battle: Battle, unit: Unit, is_melee: bool) -> int:
+    """Its named target, or its share of the enemy, if it can fire on him. Otherwise the nearest that it can."""
+    chosen = NOBODY if is_melee else named_target(battle, unit)
+    if chosen == NOBODY and unit.conduct.spreads_fire and not is_melee:
+        chosen = unit.aim.target
+    if may_fire_at(battle, unit, chosen):
+        enemy = battle.units[chosen]
+        if squared_range(unit, enemy) <= unit.arms.reach_yd**2 and bears_on(battle, unit, enemy):
+            return chosen
+    return search(battle, unit, not is_melee)
 
 
 @rule

@@ -6,11 +6,12 @@ from sim.core.damage import wound
 from sim.core.dice import Purpose, coin, roll, unit_dice
 from sim.core.geometry import DEAD_IN_LINE, from_bow, squared_range
 from sim.core.jit import rule, step
-from sim.core.state import Status
+from sim.core.state import NOBODY, Status
 from sim.core.tape import emit
 from sim.families.command.records import Doctrine, Unit
 from sim.families.movement.events import ESCAPES, plot
 from sim.families.movement.helm import make_way, note_the_tick
+from sim.families.tabletop.courses import starboard_of_course_yd
 from sim.families.tabletop.events import COLLIDES, COLLISION, RECOVERS
 from sim.families.tabletop.laws import ROUNDING, most_pace, set_pace
 from sim.families.tabletop.records import Battle, Law, Piece
@@ -31,7 +32,7 @@ def take_places(battle: Battle, _: int) -> None:
             unit.speed_kn = piece.pace * pacing.step_kn
         if len(battle.compass):
             _snap_to_cell(battle, unit)
-            _face(battle, unit, piece, _nearest_point(battle, unit.heading_east, unit.heading_north, False))
+            _face(battle, unit, piece, _nearest_point(battle, unit, unit.heading_east, unit.heading_north, False))
     battle.take_stock(0)  # Damage that a unit starts with slows it from the first move.
 
 
@@ -87,7 +88,9 @@ def _begin_move(battle: Battle, unit: Unit, piece: Piece) -> None:
     pacing, dice, share_allowed = battle.pacing, unit_dice(unit, battle.progress), 1.0
     if len(battle.compass):
         piece.turns_left = pacing.turns
-        piece.goal = _nearest_point(battle, unit.helm.east, unit.helm.north, not unit.helm.is_ordered)
+        piece.goal = piece.plotted_point
+        if piece.goal == NOBODY:
+            piece.goal = _nearest_point(battle, unit, unit.helm.east, unit.helm.north, not unit.helm.is_ordered)
         is_free_to_choose = unit.conduct.doctrine == Doctrine.ENGAGE and not unit.helm.is_ordered
         if is_free_to_choose and roll(dice, Purpose.REVIEW, 1) < pacing.whim:
             piece.goal = int(roll(dice, Purpose.REVIEW, 2) * len(battle.compass))
@@ -112,11 +115,15 @@ def _begin_move(battle: Battle, unit: Unit, piece: Piece) -> None:
 def _cross_cells(battle: Battle, unit: Unit, piece: Piece) -> None:
     """It may turn one point before each cell. What is left over, or overspent on a diagonal, is carried forward."""
     piece.cells_owed += abs(piece.run_yd) / battle.pacing.cell_yd / battle.rules.ticks_per_move
+    is_last_tick = battle.progress.tick % battle.rules.ticks_per_move == 0
     while piece.cells_owed >= 1 - ROUNDING:
-        _turn(battle, unit, piece)
+        is_last_cell = is_last_tick and piece.cells_owed - battle.compass[piece.point].cost < 1 - ROUNDING
+        if piece.cells_before_turn < 0.5 or is_last_cell:
+            _turn(battle, unit, piece)
         point, way = battle.compass[piece.point], math.copysign(1.0, piece.run_yd)
         unit.x_yd, unit.y_yd = unit.x_yd + way * point.step_east_yd, unit.y_yd + way * point.step_north_yd
-        piece.cells_owed -= point.cost
+        piece.cells_owed, piece.cells_before_turn = piece.cells_owed - point.cost, piece.cells_before_turn - point.cost
+        piece.off_track_yd += way * starboard_of_course_yd(unit, point)
     _snap_to_cell(battle, unit)  # or rounding would part two pieces that share a hex
 
 
@@ -137,12 +144,17 @@ def _face(battle: Battle, unit: Unit, piece: Piece, point: int) -> None:
 
 
 @rule
-def _nearest_point(battle: Battle, east: float, north: float, must_draw: bool) -> int:
-    """With `must_draw`, none that is in the eye of the wind. Halfway between two, the more northerly."""
-    nearest, most = 0, -math.inf
+def _nearest_point(battle: Battle, unit: Unit, east: float, north: float, must_draw: bool) -> int:
+    """With `must_draw`, none that is in the eye of the wind.
+
+    A tie goes by precedence, then to the lesser turn, and then by a coin, so that no side of the map is favoured.
+    """
+    nearest, most, hand = 0, -math.inf, coin(unit_dice(unit, battle.progress), Purpose.HELM_TIE)
     for index in range(len(battle.compass)):
         point = battle.compass[index]
-        closeness = point.east * east + point.north * (north + 1e-6)
+        ahead, starboard = from_bow(unit, point.east, point.north)
+        closeness = point.east * east + point.north * north
+        closeness += 1e-6 * point.precedence + 1e-9 * ahead + 1e-12 * hand * starboard
         if closeness > most and (point.share_of_pace > 0 or not must_draw):
             nearest, most = index, closeness
     return nearest

@@ -9,7 +9,7 @@ from sim.families.movement.events import plot_ships
 from sim.families.movement.helm import steam_one_tick
 from sim.families.sight.layout import lay_out_blocks
 from sim.families.table_fire.rules import fire_by_table, land_by_table
-from sim.families.tabletop import combat, ground, morale, pilots, troops, turns
+from sim.families.tabletop import combat, courses, ground, morale, pilots, troops, turns
 from sim.families.tabletop.keys import Combat
 from sim.families.tabletop.pieces import Table
 from sim.families.tabletop.records import TablePhase
@@ -35,7 +35,11 @@ def lay_out(draft: Draft) -> None:
     if any(built.kind == "troops" for _, _, built in draft.each_ship()):
         draft.use(decide=troops.march)
     if rules.ground.grid != "open":
-        draft.use(decide=pilots.steer_on_a_grid)
+        kinds = {built.kind for _, _, built in draft.each_ship()}
+        if "aircraft" in kinds:
+            draft.use(decide=pilots.fly_on_a_grid)
+        if "ship" in kinds:
+            draft.use(after_orders=courses.plot_courses)
     if rules.ground.collisions.chance > 0:
         draft.parts["rules"]["queues_misses"] = True
         draft.use(after_moving=ground.collide)

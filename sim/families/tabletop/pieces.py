@@ -113,7 +113,11 @@ class Table:
             share = ground.sail[round(off_the_wind / 45)] if ground.sail else 1.0
             step = {"step_east_yd": ground.cell * steps[0], "step_north_yd": ground.cell * steps[1]}
             cost = ground.diagonal if ground.grid == "squares" and all(steps) else 1.0
-            points.append({"east": east, "north": north, "cost": cost, "share_of_pace": share} | step)
+            # Along a row of squares, which is the same however the map is turned. Hexes have no such way.
+            precedence = float(not all(steps)) if ground.grid == "squares" else north
+            points.append(
+                {"east": east, "north": north, "cost": cost, "share_of_pace": share, "precedence": precedence} | step
+            )
         return points
 
     def _combat(self) -> Fields:

@@ -1,17 +1,15 @@
-"""How a unit on a grid picks among its few headings, without knowing the enemy's choice."""
+"""How a pilot on a grid picks among his few manoeuvres, without knowing the enemy's choice."""
 
 import math
 from typing import NamedTuple
 
 from sim.core.dice import Purpose, roll, unit_dice
-from sim.core.geometry import sight_line
 from sim.core.jit import aside, rule, step
 from sim.core.state import NOBODY
-from sim.families.command.records import Doctrine, Unit
+from sim.families.command.records import Doctrine
 from sim.families.command.steering import steer, take_helm
 from sim.families.tabletop.laws import ROUNDING, most_pace
 from sim.families.tabletop.records import Battle
-from sim.maths import cos
 
 
 class Place(NamedTuple):
@@ -21,61 +19,11 @@ class Place(NamedTuple):
 
 
 @step
-def steer_on_a_grid(battle: Battle, index: int) -> None:
+def fly_on_a_grid(battle: Battle, index: int) -> None:
     unit = battle.units[index]
-    if unit.conduct.doctrine == Doctrine.ENGAGE and unit.lookout.nearest != NOBODY and not unit.is_troops:
-        if unit.is_aircraft:
-            _choose_manoeuvre(battle, index, unit.lookout.nearest)
-        else:
-            _keep_guns_bearing(battle, unit, battle.units[unit.lookout.nearest])
-            _keep_closing(battle, unit, battle.units[unit.lookout.nearest])
+    if unit.is_aircraft and unit.conduct.doctrine == Doctrine.ENGAGE and unit.lookout.nearest != NOBODY:
+        _choose_manoeuvre(battle, index, unit.lookout.nearest)
         take_helm(unit)
-
-
-@aside
-def _keep_guns_bearing(battle: Battle, unit: Unit, enemy: Unit) -> None:
-    """The point nearest the course that she wants may mask her broadside. If so she takes the one beyond it.
-
-    She does so only near her preferred range, or she might never get there.
-    """
-    range_yd, east, north = sight_line(unit, enemy.x_yd, enemy.y_yd)
-    wanted_east, wanted_north = unit.helm.ordered_east, unit.helm.ordered_north
-    is_near_her_range = abs(range_yd - unit.conduct.preferred_range_yd) * unit.conduct.bands_per_yd < 1
-    is_bows_on = wanted_east * east + wanted_north * north > 1 - ROUNDING
-    if is_bows_on or not is_near_her_range:
-        return
-    most = cos(2 * math.pi / len(battle.compass)) + ROUNDING
-    for point in battle.compass:
-        closeness = point.east * wanted_east + point.north * wanted_north
-        bears = _is_on_the_broadside(unit, point.east * east + point.north * north)
-        if closeness > most and bears and point.share_of_pace > 0:
-            most = closeness
-            steer(unit, point.east, point.north, unit.helm.ordered_speed_kn)
-
-
-@aside
-def _keep_closing(battle: Battle, unit: Unit, enemy: Unit) -> None:
-    """The point nearest a shallow approach may not close at all. Well off her range, she takes the one beyond it."""
-    range_yd, east, north = sight_line(unit, enemy.x_yd, enemy.y_yd)
-    wanted_east, wanted_north = unit.helm.ordered_east, unit.helm.ordered_north
-    wanted_ahead = wanted_east * east + wanted_north * north
-    if wanted_ahead <= 0 or (range_yd - unit.conduct.preferred_range_yd) * unit.conduct.bands_per_yd < 1:
-        return
-    most = cos(2 * math.pi / len(battle.compass)) + ROUNDING
-    for point in battle.compass:
-        closeness, ahead = (
-            point.east * wanted_east + point.north * wanted_north,
-            point.east * east + point.north * north,
-        )
-        masks_guns = range_yd <= unit.arms.reach_yd and not _is_on_the_broadside(unit, ahead)
-        if closeness > most and ahead >= wanted_ahead / 2 and not masks_guns and point.share_of_pace > 0:
-            most = closeness
-            steer(unit, point.east, point.north, unit.helm.ordered_speed_kn)
-
-
-@rule
-def _is_on_the_broadside(unit: Unit, ahead: float) -> bool:
-    return unit.arms.broadside_aft - ROUNDING <= ahead <= unit.arms.broadside_fore + ROUNDING
 
 
 @aside

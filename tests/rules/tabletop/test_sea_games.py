@@ -1,5 +1,6 @@
 """What the published naval games say, with their own numbers."""
 
+import math
 from itertools import pairwise
 
 import pytest
@@ -109,11 +110,13 @@ def test_janes_ship_stops_on_the_fifth_square_and_backs_one_two_three():
     assert (paces(replay), track_of(replay, "a", "y_yd")) == ([5, -1, -2, -3], [0, 500, 400, 200, -100])
 
 
-def test_a_ship_on_squares_takes_the_point_that_keeps_her_broadside_bearing():
-    """She wants to close with him 65 degrees on the bow. The nearest point would put him at 45, outside her arcs."""
-    liner = armed(to=9000, mounts=[{"arc": [60, 120]}, {"arc": [240, 300]}], damage=0)
-    keys = {"doctrine": "engage", "preferred_range": 7200, "speed": 3}
-    assert play("jane-1898", liner, HULK, 8000, moves=4, blue_keys=keys).metrics["blue.rounds"] == 4
+def test_a_ship_on_squares_closes_and_yet_ends_most_moves_with_her_broadside_bearing():
+    """She wants him 65 degrees on the bow. At 45 he is outside her arcs, and at 90 she does not close."""
+    liner = armed(to=9000, mounts=[{"arc": [60, 120]}, {"arc": [240, 300]}], damage=0) | {"max_speed": 15}
+    keys = {"doctrine": "engage", "preferred_range": 2000, "speed": 15, "orders": order(speed=15)}
+    ranges = [at["range_yd"] for at in events_of(play("jane-1898", liner, HULK, 8000, 12, blue_keys=keys), "ticket")]
+    assert len(ranges) > 12 / 2
+    assert ranges[-1] < 8000 - 10 * 500 * math.cos(math.radians(65))
 
 
 def test_in_janes_game_a_gun_already_disabled_does_not_reply():
