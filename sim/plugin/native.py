@@ -40,7 +40,9 @@ def battle_type_of(parts: Mapping[str, Part], own: Mapping[str, str]) -> PluginB
     named, slots = {**SHARED, **own}, [*parts]
     shape = [(key, name, slots.index(name), parts[name].dtype, parts[name].is_rows) for key, name in named.items()]
     kind = PluginBattleType(f"Battle_{hashlib.sha256(repr(shape).encode()).hexdigest()[:16]}")
-    _ATTRIBUTES[kind.name] = {key: (name, slot, native.type_of_part(*form)) for key, name, slot, *form in shape}
+    _ATTRIBUTES[kind.name] = {
+        key: (name, slot, native.type_of_part(dtype, is_rows)) for key, name, slot, dtype, is_rows in shape
+    }
     return kind
 
 
