@@ -13,14 +13,21 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         self.function.attributes.add("alwaysinline")
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _Lowering(NativeLowering):  # type: ignore[misc]
-    _name, lowering_class = "weathergage_inlining_lowering", _Lower
+def compiler_with(lower: type, name: str) -> type:
+    """Numba's usual compiler, but for the class that writes a function's LLVM code."""
+
+    @register_pass(mutates_CFG=True, analysis_only=False)
+    class Lowering(NativeLowering):  # type: ignore[misc]
+        _name, lowering_class = f"weathergage_{name}_lowering", lower
+
+    class Compiler(compiler.CompilerBase):  # type: ignore[misc]
+        def define_pipelines(self) -> list[Any]:
+            pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+            pipeline.passes = [(Lowering if kind is NativeLowering else kind, what) for kind, what in pipeline.passes]
+            pipeline.finalize()
+            return [pipeline]
+
+    return Compiler
 
 
-class InliningCompiler(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [(_Lowering if kind is NativeLowering else kind, name) for kind, name in pipeline.passes]
-        pipeline.finalize()
-        return [pipeline]
+InliningCompiler = compiler_with(_Lower, "inlining")

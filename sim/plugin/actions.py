@@ -1,4 +1,7 @@
-"""What a plugin's rules may call. They take ships and not places, so that the plugin's own line checks each index."""
+"""What a plugin's rules may call. They take ships and not places, so that the plugin's own line checks each index.
+
+Those that Python can call too are compiled as a plugin's rules are. The rest compile faster as the core's.
+"""
 
 import math
 
@@ -8,10 +11,12 @@ from sim.core import damage as harm
 from sim.core import dice as throws
 from sim.core import geometry, tickets
 from sim.core.dice import Purpose
+from sim.core.jit import rule
 from sim.core.state import NOBODY, Status, Ticket
 from sim.families.sight import pairs
 from sim.families.table_fire import rules as table_fire
-from sim.plugin.compiling import fails_as, rule
+from sim.plugin import compiling
+from sim.plugin.compiling import fails_as
 from sim.plugin.declaring import Battle, Ship
 from sim.plugin.native import whole
 
@@ -22,25 +27,25 @@ def dice_of(battle: Battle, ship: Ship, stream: int) -> np.uint64:
     return throws.branch(throws.unit_dice(ship, battle.progress), stream)
 
 
-@rule
+@compiling.rule
 def dice_for(dice: np.uint64, number: int) -> np.uint64:
     """Dice for one of several things that each need their own, such as each of her tickets."""
     return throws.dice_for(dice, number)
 
 
-@rule
+@compiling.rule
 def roll(dice: np.uint64, number: int) -> float:
     """Uniform on [0, 1). The same dice and number always give the same roll."""
     return throws.roll(dice, Purpose.HIT, number)
 
 
-@rule
+@compiling.rule
 def die(dice: np.uint64, number: int, faces: int) -> int:
     """The same roll, as a whole number from 1 to `faces`."""
     return 1 + int(faces * roll(dice, number))
 
 
-@rule
+@compiling.rule
 def normal(dice: np.uint64, number: int) -> float:
     """A standard normal roll."""
     return throws.normal(dice, Purpose.AIM, number)
@@ -101,7 +106,7 @@ def drop_ticket(battle: Battle, weapon: int, ship: Ship, target: Ship, dice: np.
     return ticket
 
 
-@rule
+@compiling.rule
 def free_the_room(battle: Battle, _: int) -> None:
     battle.provision_for_plugins.dropped = 0
 

@@ -18,15 +18,13 @@ from sim.plugin.complaints import complaint_of
 from sim.plugin.guarding import GuardingCompiler
 from sim.plugin.native import PluginBattleType, View
 from sim.scenario.plugins.plugin import Code
-from sim.scenario.plugins.source import MODULE_PREFIX
 
 _KEEPING = threading.Lock()  # Numba is told where to keep a rule through its global settings.
 
 
 def rule(function: Function) -> Function:
     """Compile a function of a plugin, for a hook, another rule or Python to call. Every index in it is checked."""
-    guards = {"boundscheck": True, "pipeline_class": GuardingCompiler}
-    compiled = numba.njit(**OPTIONS, **guards if function.__module__.startswith(MODULE_PREFIX) else {})(function)
+    compiled = numba.njit(**OPTIONS, boundscheck=True, pipeline_class=GuardingCompiler)(function)
     compiled.is_rule = True
     return cast(Function, compiled)
 

@@ -4,12 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from numba import types
-from numba.core import callconv, cgutils, compiler, cpu, ir_utils, lowering
-from numba.core.compiler_machinery import register_pass
-from numba.core.typed_passes import NativeLowering
+from numba.core import callconv, cgutils, cpu, ir_utils, lowering
 
 from sim.core import native
 from sim.core.events import Target
+from sim.core.inlining import compiler_with
 from sim.core.parts import declared_parts
 from sim.core.state import NOBODY
 from sim.core.tape import emit
@@ -94,14 +93,4 @@ class _Context(cpu.CPUContext):  # type: ignore[misc]
         return _Calls(self)
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _Lowering(NativeLowering):  # type: ignore[misc]
-    _name, lowering_class = "weathergage_guarded_lowering", _Lower
-
-
-class GuardingCompiler(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [(_Lowering if kind is NativeLowering else kind, name) for kind, name in pipeline.passes]
-        pipeline.finalize()
-        return [pipeline]
+GuardingCompiler = compiler_with(_Lower, "guarding")

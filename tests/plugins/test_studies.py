@@ -25,7 +25,7 @@ COMMANDS = {
     "sweep": ["--runs", 50, "--vary", f"{REACH}=1 nm,2 nm", "--measure", "blue.straddles"],
     "balance": ["--runs", 2000, "--vary", f"{GAIN}=0..0.4", "--measure", "blue.straddles", "--target", 0.5],
     "sensitivity": ["--runs", 10, "--samples", 16, "--vary", f"{GAIN}=0..0.4", "--vary", f"{REACH}=2000..4000"],
-    "price": ["--runs", 10, *PRICED],
+    "price": ["--runs", 5, "--matches", 50, "--ships", 3, *PRICED],
     "tactics": ["--runs", 10, *TWO_GUNBOATS],
     "validate": ["--runs", 50, *RECORD],
 }
@@ -95,7 +95,7 @@ def test_slices_merge_to_the_whole_with_or_without_it(plugins, tmp_path):
     study = {"factors": {REACH: ["1 nm", "2 nm"]}, "runs": 20, "seed": 1, "set": MINED, "plugins": [RANGING, MINEFIELD]}
     for number in range(2):
         sim.sweep(SHOOT, **study, shard=f"{number}/2", out=tmp_path / str(number))
-    merged = sim.merge([tmp_path / "0", tmp_path / "1"], tmp_path / "whole", plugins=plugins)
+    merged = sim.merge([tmp_path / "0", tmp_path / "1"], tmp_path / "whole", plugins=iter(plugins))
     assert merged.to_dict()["points"] == sim.sweep(SHOOT, **study).to_dict()["points"]
 
 

@@ -69,11 +69,17 @@ class Source:
             raise self.fault(lines[-1] if lines else self.line_of(*names), in_words(error)) from error
 
 
+def each_file(files: PluginFiles) -> list[str | os.PathLike[str]]:
+    """As a list, so that a lone path will do, and a generator can be read twice."""
+    if isinstance(files, str | os.PathLike) or not isinstance(files, Iterable | None):
+        return [files]
+    return [*(files or ())]
+
+
 def sources_at(files: PluginFiles) -> list[Source]:
     """In order of name, so that the order in which they are given cannot matter."""
-    listed = [files] if isinstance(files, str | os.PathLike) or not isinstance(files, Iterable | None) else files
     sources: dict[str, Source] = {}
-    for source in map(_source_at, listed or ()):
+    for source in map(_source_at, each_file(files)):
         if (other := sources.setdefault(source.name, source)) != source:
             raise PluginError(f"{source.path}: has the name of the plugin {other.path}; rename one")
     return [sources[name] for name in sorted(sources)]

@@ -13,7 +13,7 @@ from typing import Any
 
 from sim.scenario.loading import ScenarioSource, WithPlugins, load, name_of
 from sim.scenario.metrics import terms_of
-from sim.scenario.plugins.source import PluginFiles
+from sim.scenario.plugins.source import PluginFiles, each_file
 from sim.scenario.reading.files import bundled, calibration
 from sim.scenario.reading.provenance import departures
 from sim.scenario.schema.scenario import OUTCOME, Observation, Scenario
@@ -113,7 +113,7 @@ def validate(
     `progress` counts scenarios. `out` keeps a scenario's batch; of several, each in a folder of its name within `out`.
     Other arguments are as for `run`.
     """
-    loaded = scenarios_named(scenarios, variant=variant, rules=rules, set=set, plugins=plugins)
+    loaded = scenarios_named(scenarios, variant=variant, rules=rules, set=set, plugins=each_file(plugins))
     for scenario in loaded:
         if not scenario.history:
             raise InputError(f"{name_of(scenario)}: history: is empty; add what happened, and apply no variant")

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from sim.scenario.plugins.source import PluginFiles
+from sim.scenario.plugins.source import PluginFiles, each_file
 from sim.study.store.claims import is_clutter
 from sim.study.store.manifest import first_difference, folder_at, only_readable
 from sim.study.store.results import Results
@@ -29,6 +29,7 @@ def merge(
     are summed up as they were stored.
     """
     named = [folders] if isinstance(folders, str | os.PathLike) else folders
+    plugins = each_file(plugins)
     # `slices/*` takes in a Thumbs.db too.
     slices = _in_order([Results(folder, plugins) for folder in named if not is_clutter(Path(folder))])
     can_fight = all(own._can_fight_all() for own in slices)
