@@ -19,9 +19,10 @@ LEAST_BUDGET = 1 / 3  # of the greatest
 FEWEST_OF_THE_DEAREST = 2  # that the greatest budget buys
 MOST_FOR_EACH_SHIP = 16  # of one class, so that a worthless one cannot swamp the study
 SHIPS_TO_EACH_UNARMED = 4
-MOST_CLASSES_MIXED = 4
+MOST_CLASSES_MIXED = 6
 # Of the matches that are fitted, those between two fleets of one class; and of the other fleets, those of one class.
-DUELLING_SHARE, UNMIXED_SHARE = 1 / 3, 1 / 6
+# They are few because each pulls on the prices as hard as several matches between mixed fleets.
+DUELLING_SHARE, UNMIXED_SHARE = 1 / 6, 1 / 12
 # Gaps between two costs, as logarithms: one that is as good as none, and the widest that passes for equal.
 NO_GAP, WIDEST_GAP = 0.02, 0.1
 TRIES = 40

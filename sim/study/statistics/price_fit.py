@@ -11,8 +11,6 @@ from sim.study.statistics.intervals import Z_95, Numbers, to_digits
 LEAST_PRICE = 1e-3
 STEEPEST = 200.0
 LEAST_CHANCE = 0.005
-LEAST_VARIANCE = 0.02
-REWEIGHTINGS = 4
 SCALE_WEIGHT = 10
 # A fit's last digits differ between processors, so only these steer which fleets are drawn, and these are reported.
 STEERING_DIGITS, REPORTED_DIGITS = 3, 7
@@ -42,24 +40,19 @@ def fit_prices(matches: Matches, scores: Numbers, runs: int, start: Numbers | No
 
     targets, classes = scores.clip(LEAST_CHANCE, 1 - LEAST_CHANCE), matches.shape[-1]
 
-    def misses(guess: Numbers, weights: Numbers) -> Numbers:
+    def misses(guess: Numbers) -> Numbers:
         # Only ratios of prices show in battle, so one more term fixes their scale.
         off_scale = SCALE_WEIGHT * (guess[2:].mean() - 1)
-        return np.append(weights * (_scores(matches, guess[2:], guess[0], guess[1]) - targets), off_scale)
+        return np.append(_scores(matches, guess[2:], guess[0], guess[1]) - targets, off_scale)
 
     bounds = [-STEEPEST, 0 if is_won else -STEEPEST, *[LEAST_PRICE] * classes], STEEPEST
     prices = np.ones(classes) if start is None else (start / start.mean()).clip(2 * LEAST_PRICE, STEEPEST / 2)
-    guess, expected = np.array([0.0, float(is_won), *prices]), np.full(len(targets), 0.5)
-    # Plain least squares gives up on a class that wins every time, since a price a little higher mends nothing.
-    # Weighted as in logistic regression, it goes on until each class wins as often as its cost says.
-    for _ in range(REWEIGHTINGS):
-        weights = 0.5 / np.sqrt(np.maximum(expected * (1 - expected), LEAST_VARIANCE))
-        # Finite differences would blow up the last bits, which differ between processors. A complex step does not.
-        found = least_squares(misses, guess, jac="cs", bounds=bounds, args=(weights,))
-        guess, expected = found.x, _scores(matches, found.x[2:], found.x[0], found.x[1])
+    # Squares, and not a likelihood, under which a few upsets by a class that its enemy cannot hurt sway every price.
+    # Finite differences would blow up the last bits, which differ between processors. A complex step does not.
+    found = least_squares(misses, [0.0, float(is_won), *prices], jac="cs", bounds=bounds)
     margins = Z_95 * _standard_errors(found.jac, found.fun[:-1], runs)
     edge, steepness = found.x[:2].tolist()
-    is_clear = _beats_the_mean(targets, expected - targets, classes)
+    is_clear = _beats_the_mean(targets, found.fun[:-1], classes)
     return Fit(found.x[2:], margins[2:] if is_clear else np.full(classes, np.inf), edge, steepness, is_clear)
 
 
