@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from numba import types
-from numba.core import callconv, cgutils, cpu, ir_utils, lowering
+from numba import from_dtype, types
+from numba.core import callconv, cgutils, cpu, errors, ir, ir_utils, lowering
 
 from sim.core import native
 from sim.core.events import Target
@@ -40,10 +40,18 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
 
     def lower_inst(self, instruction: Any) -> None:
         try:
+            if isinstance(instruction, ir.SetAttr):
+                self._check_owner(instruction.target, instruction.attr)
             super().lower_inst(instruction)
         except Exception as error:
             error.add_note(f'File "{self.loc.filename}", line {self.loc.line}')
             raise
+
+    def _check_owner(self, record: Any, field: str) -> None:
+        """The built-in rules would not learn of the change: a ship left with no life would sail on."""
+        if self.typeof(record.name) == from_dtype(declared_parts()["units"].dtype):
+            mend = "take life with `strike` or `wound`" if field == "life" else "keep what changes in a part of its own"
+            raise errors.TypingError(f"a rule cannot change a ship's `{field}`; {mend}")
 
     def _check_places(self, battle: Any, event: Any, subject: Any, *values: Any) -> None:
         """Those of an event are not used until the log is read, which is too late to name the line."""

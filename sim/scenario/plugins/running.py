@@ -12,6 +12,7 @@ from sim.scenario.plugins.plugin import Code, Plugin, Plugins
 from sim.scenario.plugins.source import PluginFiles, Source, sources_at
 
 SURFACE = "sim.plugin"
+_GENERATORS = ("random", "secrets", "numpy.random")
 _RUN: dict[Source, Plugin] = {}
 _RUNNING = threading.RLock()  # A worker's threads may all meet a plugin at once.
 
@@ -38,6 +39,7 @@ def _module_from(source: Source) -> ModuleType:
         problem = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
         raise source.fault(getattr(error, "lineno", None), problem) from None
     _check_imports(source)
+    _check_dice(source)
     # Pydantic, pickle and Numba's cache all look a module up by its name.
     module = sys.modules[source.module_name] = ModuleType(source.module_name)
     module.__file__ = source.path
@@ -59,6 +61,24 @@ def _check_imports(source: Source) -> None:
                     raise source.fault(node.lineno, f"imports {name}; of Weathergage, import only from {SURFACE}")
                 if root != "sim" and _is_users_own(root, source):
                     raise source.fault(node.lineno, f"imports {name}; a plugin is one file, so copy that code into it")
+
+
+def _check_dice(source: Source) -> None:
+    """Numba compiles other generators without a word, and then no seed gives the same battle twice."""
+    nodes = [*ast.walk(ast.parse(source.text))]
+    imports = [own for node in nodes if isinstance(node, ast.Import) for own in node.names]
+    names = {own.asname: own.name for own in imports if own.asname}
+    used = [(own.lineno, own.name) for own in imports]
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            used += [(node.lineno, f"{node.module}.{own.name}") for own in node.names]
+        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            module = names.get(node.value.id, node.value.id)
+            used += [(node.lineno, f"{module}.{node.attr}")] * (module == "numpy")
+    for line, name in sorted(used):
+        for generator in (own for own in _GENERATORS if f"{name}.".startswith(f"{own}.")):
+            problem = f"uses {generator}, whose rolls no seed can repeat; roll with `dice_of` and `roll` or `die`"
+            raise source.fault(line, problem)
 
 
 def _is_users_own(module: str, source: Source) -> bool:
