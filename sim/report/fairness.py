@@ -28,7 +28,15 @@ def failure(test: Fairness, wording: Wording) -> str:
         first, *others = map(wording.unit_class, [*test.cycle, test.cycle[0]])
         chain = ", which beats ".join(others)
         return f"{opening}, and no one price for each class will do: at equal cost {first} beats {chain}."
-    for pair in (own for own in test.pairs if own.lopsided):
+    lopsided = [own for own in test.pairs if own.lopsided]
+    for won, lost in ((won, lost) for won in lopsided for lost in lopsided if won.winner == lost.loser):
+        name, prey, bane = map(wording.unit_class, (won.winner, won.loser, lost.winner))
+        return (
+            f"{opening}, and no one price for each class will do: at equal cost {name} beats {prey} with a score of "
+            f"{_score(won)}, and yet scores only {_whole_percents(1 - lost.score, 1 - lost.high, 1 - lost.low)} "
+            f"against {bane}."
+        )
+    for pair in lopsided:
         winner, loser = wording.unit_class(pair.winner), wording.unit_class(pair.loser)
         return (
             f"{opening}, and no one price for each class will do: at the prices that best suit other fleets, "

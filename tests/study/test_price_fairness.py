@@ -89,7 +89,12 @@ def test_the_opening_sentence_says_how_the_prices_failed(three_ways):
     assert "Ram beats Raider" in opening(three_ways).replace(", which", "")
     no_cycle = replace(three_ways.fairness, cycle=[])
     worst = no_cycle.pairs[0]
-    assert f"{worst.winner.title()} beats {worst.loser.title()} with" in opening(replace(three_ways, fairness=no_cycle))
+    bane = next(own.winner for own in no_cycle.pairs if own.loser == worst.winner)
+    both_ways = opening(replace(three_ways, fairness=no_cycle))
+    one_way = opening(replace(three_ways, fairness=replace(no_cycle, pairs=[worst])))
+    assert all(f"{worst.winner.title()} beats {worst.loser.title()} with" in own for own in (both_ways, one_way))
+    assert both_ways.endswith(f"against {bane.title()}")
+    assert "and yet" not in one_way
     assert "the better typically scores" in opening(replace(three_ways, fairness=replace(no_cycle, pairs=[])))
     assert "could not show" in opening(replace(three_ways, fairness=replace(no_cycle, verdict="unsure")))
 

@@ -102,3 +102,19 @@ def test_a_match_is_stored_with_its_numbers():
     point = setting.point(7, np.array([[2, 0], [1, 3]]), np.random.default_rng(1))
     classes = Counter(ship.unit.class_name for ship in present(point.applied_to(setting.scenario), "red"))
     assert classes == {"ram": point.values["red.priced-ram.count"], "monitor": 3} == {"ram": 1, "monitor": 3}
+
+
+def test_a_term_that_names_a_ship_of_the_scenario_is_dropped():
+    port = {
+        "zones.port": {"centre": [0, 0], "radius": 1000},
+        "victory.terms.blue.reaches": {"zone": "port", "units": ["blue.ship"]},
+    }
+    found = battle(sim.load(CASES / "three-ways.toml", set=port), {"ram": 1}, {"raider": 1})
+    assert found.victory.terms["blue"].reaches is None
+
+
+def test_there_is_no_warning_that_units_which_are_sent_away_cannot_hurt_each_other(caplog):
+    sim.run(CASES / "three-ways.toml", 2, seed=1)
+    assert caplog.text.count("red can never hurt blue") == 1
+    sim.price(CASES / "three-ways.toml", matches=75, runs=2, ships=2, seed=1)
+    assert caplog.text.count("can never hurt") == 1

@@ -193,6 +193,13 @@ def consider_point(scenario: Scenario) -> None:
         gathering.add(scenario, is_point=True)
 
 
+def excuse_forces(scenario: Scenario, stand_in: Scenario) -> None:
+    """Whom its own units cannot hurt is nothing to a study that replaces them, unless the same holds of `stand_in`."""
+    if (gathering := _gathering.get()) and not scenario._plugins:
+        own, lasting = ({*harmless_sides(Prospects(each, True))} for each in (scenario, stand_in))
+        gathering.told |= own - lasting
+
+
 def consider_ruleset(rules: Ruleset, layers: Sequence[Layer]) -> None:
     stated = stated_keys([layer._replace(table={"rules": layer.table}) for layer in layers])
     idle = filter(None, (_idle_rule(rules, path, layer) for path, layer in stated.items()))

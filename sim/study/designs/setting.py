@@ -53,7 +53,8 @@ class Setting:
                 raise InputError(f"measure: {measure} is about a unit, and random fleets replace those; name a side's")
         setting = cls(scenario, classes, {side: Start.of(scenario, side) for side in scenario.sides})
         cautions.consider(scenario)  # or its own units would seem to do nothing
-        setting.point(0, np.full((2, len(classes)), 2), np.random.default_rng(0)).applied_to(scenario)
+        every_class = setting.point(0, np.full((2, len(classes)), 2), np.random.default_rng(0))
+        cautions.excuse_forces(scenario, every_class.applied_to(scenario))
         return setting
 
     @property
@@ -123,7 +124,7 @@ class Setting:
 
     def _changes(self, fleets: Mapping[str, Mapping[str, int]], closeness: float) -> dict[str, Any]:
         """No terms name the absent ships, and nothing is judged by the very points that are in question."""
-        terms = {side: {"sinks": (), "escapes": ()} for side in self.scenario.victory.terms}
+        terms = {side: {"sinks": (), "escapes": (), "reaches": None} for side in self.scenario.victory.terms}
         changes: dict[str, Any] = {"victory": {"at_time_limit": "undecided", "terms": terms}}
         formations = {side: self._formed(side, fleets[side], closeness) for side in self.starts}
         for (side, own), enemy in zip(formations.items(), reversed(formations.values()), strict=True):
