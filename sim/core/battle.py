@@ -26,6 +26,7 @@ class Battle(Parts):
 
     # Each hook calls its steps in the order of the list of families. It hands them 0 unless it says otherwise.
     start: Hook  # before the first move, once everyone has her dice
+    reroll: Hook  # between moves, once a branch has new dice: whatever was rolled ahead and has yet to happen
     open_move: Hook  # what falls due before a move, and before umpires are heard
     time_move: Hook  # after that and the muster: who moves first, and how many moves go as one
 

@@ -16,7 +16,14 @@ import platformdirs
 
 KEPT_UNUSED_DAYS = 30
 _PACKAGE = Path(__file__).parents[1]
-_SOURCES = ("maths.py", "core/*.py", "families/**/*.py", "engine/compiled.py", "engine/results.py")
+_SOURCES = (
+    "maths.py",
+    "core/*.py",
+    "families/**/*.py",
+    "engine/compiled.py",
+    "engine/lineages.py",
+    "engine/results.py",
+)
 _KEY_DIGITS = 16
 
 

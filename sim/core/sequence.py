@@ -8,7 +8,7 @@ import numpy as np
 from sim.core.barrier import muster
 from sim.core.battle import Battle
 from sim.core.damage import LIFE
-from sim.core.dice import branch, mixed
+from sim.core.dice import Dice, branch, mixed
 from sim.core.jit import aside, generator, rule, step
 from sim.core.state import Fortune, Phase, Status
 from sim.core.tape import emit
@@ -29,17 +29,27 @@ def reset(battle: Battle, seed: int, run: int) -> None:
     memory, opening = battle.memory, battle.opening_memory
     for word in range(len(opening)):
         memory[word] = opening[word]
-    battle.progress.run_dice = branch(mixed(np.uint64(seed)), run)
+    battle.progress.day_dice = branch(mixed(np.uint64(seed)), run)
+    _hand_out(battle, battle.progress.day_dice)
     for unit in battle.units:
-        unit.dice_key = mixed(battle.progress.run_dice ^ unit.name_key)
         emit(battle, LIFE, unit.place, unit.life)
     for flight in battle.flights:
-        flight.dice_key = mixed(battle.progress.run_dice ^ flight.name_key)
         emit(battle, LIFE, flight.place, flight.aircraft)
     battle.start(0)
     muster(battle)
     _open_move(battle)
     battle.plot(0)
+
+
+@rule
+def reroll(battle: Battle, dice: Dice) -> None:
+    """Between moves, give the battle new dice for all that has yet to happen."""
+    _hand_out(battle, dice)
+    for index in range(battle.progress.queued):
+        battle.tickets[index].dice = mixed(battle.tickets[index].dice ^ dice)
+    battle.reroll(0)
+    battle.progress.moves_as_one = 1
+    battle.time_move(0)
 
 
 @generator
@@ -86,10 +96,19 @@ def end_move(battle: Battle) -> bool:
     battle.before_judging(0)
     battle.judge(0)
     if battle.progress.ending:
-        _close(battle)
+        close(battle)
     else:
         _open_move(battle)
     return battle.progress.ending != 0
+
+
+@rule
+def _hand_out(battle: Battle, dice: Dice) -> None:
+    battle.progress.run_dice = dice
+    for unit in battle.units:
+        unit.dice_key = mixed(dice ^ unit.name_key)
+    for flight in battle.flights:
+        flight.dice_key = mixed(dice ^ flight.name_key)
 
 
 @step
@@ -131,11 +150,13 @@ def _open_move(battle: Battle) -> None:
 
 
 @aside
-def _close(battle: Battle) -> None:
+def close(battle: Battle) -> None:
+    """Work out the figures that metrics read. The battle cannot be fought on afterwards."""
     battle.progress.duration_s = battle.progress.tick * battle.rules.tick_s
     battle.tally(0)
     for unit in battle.units:
         _close_account(battle, unit.fortune, unit.status, unit.side, unit.is_aircraft)
+        unit.fortune.crippled = int(unit.is_crippled or unit.is_wreck or unit.status == Status.LOST)
     for flight in battle.flights:
         _close_account(battle, flight.fortune, flight.status, flight.side, True)
 

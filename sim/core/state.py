@@ -63,6 +63,7 @@ class Progress(Record):
     """How far the battle has come."""
 
     run_dice: np.uint64 = NO_DICE
+    day_dice: np.uint64 = NO_DICE  # the run's first, for luck that holds all day and that a branch therefore keeps
     tick: int = 0
     phase: int = 0  # its place in the sequence
     turn: int = 0
@@ -112,6 +113,7 @@ class Fortune(Record):
     wrecked_at_tick: int = 0
     lost_at_tick: int = 0
     lost: int = 0  # herself, or a flight's aircraft
+    crippled: int = 0
     afloat_s: float = 0.0
     fighting_s: float = 0.0
 

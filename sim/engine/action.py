@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import simpy
 
+from sim.core.battle import Battle
 from sim.core.sequence import reset
 from sim.engine.environment import PAUSE, BattleEnvironment, Process, name_of
 from sim.engine.layout import Layout
@@ -18,11 +19,20 @@ UserProcess = Callable[[Umpire], Process]
 
 class Action:
     def __init__(
-        self, scenario: Scenario, layout: Layout, seed: int, run: int, processes: Sequence[UserProcess], log: Log | None
+        self,
+        scenario: Scenario,
+        layout: Layout,
+        seed: int,
+        run: int,
+        processes: Sequence[UserProcess],
+        log: Log | None,
+        under_way: Battle | None = None,
     ) -> None:
-        self.env, self.battle = BattleEnvironment(run, seed), layout.new_battle(log.read if log else None)
+        """Given a battle that is `under_way`, it goes on from the move that this has come to."""
+        self.env, self.battle = BattleEnvironment(run, seed), under_way or layout.new_battle(log.read if log else None)
         self._stopped_by: str | None = None
-        reset(self.battle, seed, run)
+        if not under_way:
+            reset(self.battle, seed, run)
         self.umpire = Umpire(self.env, self.battle, layout, scenario, log)
         with self.env.naming_faults():
             for process in processes:

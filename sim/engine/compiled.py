@@ -1,5 +1,7 @@
 """The compiled engine: one loop through the stages of each move. It holds no GIL, and so runs on threads."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -35,13 +37,18 @@ def fight_runs(layout: Layout, seed: int, runs: range, halt: Halt | None = None,
     # In a great fleet, the worst tick has every ship look at every other.
     if not log and len(runs) * layout.last_tick * movers * (1 + movers // 50) <= BRIEF_UNIT_TICKS:
         fight()
-        return results
+    else:
+        until_halted(fight, flag)
+    return results
+
+
+def until_halted(fight: Callable[[], None], halt: Halt) -> None:
+    """Fight on a thread of its own, and raise `halt` at Ctrl-C."""
     try:
         interruptibly(fight)
     except KeyboardInterrupt:
-        flag[0] = True
+        halt[0] = True
         raise
-    return results
 
 
 @step

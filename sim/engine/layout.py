@@ -20,7 +20,7 @@ from sim.engine.results import Column, Results, terms_of_columns
 from sim.families import modules_named
 from sim.families.batteries.game_numbers import life_of
 from sim.families.constants import declared_constants
-from sim.families.draft import Draft, Fields
+from sim.families.draft import Draft, Fields, LaterOrder
 from sim.scenario.metrics import columns_of, totals_of
 from sim.scenario.schema.forces import Unit
 from sim.scenario.schema.scenario import Scenario
@@ -64,12 +64,14 @@ def lay_out(
     umpired: bool = False,
     metrics: Sequence[Metric] | None = None,
     is_fought: bool = True,
+    later_orders: Sequence[LaterOrder] | None = None,
 ) -> Layout:
     """`logged` reports every ticket, and `plotted` the track. `umpired` is logged, and keeps absent units too.
 
     `metrics` are what a row of results is to hold, if not the usual. Unless it `is_fought`, it needs no plugin.
+    `later_orders`, even none, make it fit to take over a battle that is under way.
     """
-    draft = Draft(scenario, umpired, logged or umpired, plotted)
+    draft = Draft(scenario, umpired, logged or umpired, plotted, later_orders)
     _lay_out_the_core(draft)
     for family in _FAMILIES:
         family.lay_out(draft)

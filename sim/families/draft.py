@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,16 +24,31 @@ UNDATED_YEAR = 1914
 GRADES_BELOW_REGULAR = {"green": 1, "regular": 0, "crack": -1}
 
 
+class LaterOrder(NamedTuple):
+    """An order that a branch adds, for a ship or a flight or, as a signal, for the whole of a ship's squadron."""
+
+    to: tuple[str, str]
+    is_signal: bool
+    order: Order
+
+
 class Draft:
     """A battle's records as lists of fields, and its steps. Everything goes in order of name.
 
-    A reserve that an umpire may bring on has her records, and must change nothing else until she comes.
+    A reserve that an umpire may bring on has her records, and must change nothing else until she comes. Whatever
+    `later_orders` need goes after all other rows, so that a battle laid out without them can be carried over.
     """
 
     def __init__(
-        self, scenario: Scenario, with_reserves: bool = False, is_logged: bool = False, is_plotted: bool = False
+        self,
+        scenario: Scenario,
+        with_reserves: bool = False,
+        is_logged: bool = False,
+        is_plotted: bool = False,
+        later_orders: Sequence[LaterOrder] | None = None,
     ) -> None:
-        self.has_umpire = with_reserves
+        self.has_umpire, self.later_orders = with_reserves, later_orders or ()
+        self.takes_new_orders = with_reserves or later_orders is not None
         self.scenario, self.is_logged, self.is_plotted = scenario, is_logged, is_plotted
         self.constants = scenario.rules.all_constants
         self.side_names = sorted(scenario.sides)

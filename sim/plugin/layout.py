@@ -16,7 +16,18 @@ from sim.plugin.native import CONSTANTS, PROVISION
 from sim.scenario.plugins.plugin import Plugin, part_of
 from sim.values.errors import shown, unknown
 
-HOOKS = ("start", "open_move", "after_tick", "after_moving", "fire", "land", "suffer", "before_judging", "tally")
+HOOKS = (
+    "start",
+    "reroll",
+    "open_move",
+    "after_tick",
+    "after_moving",
+    "fire",
+    "land",
+    "suffer",
+    "before_judging",
+    "tally",
+)
 MOST_TICKETS = 1_000_000
 
 

@@ -42,7 +42,7 @@ def run_the_gauntlet(battle: Battle, index: int, is_coming_in: bool) -> float:
     # A larger raid gives the guns more to shoot at, and each aircraft less to fear.
     raid = max(_raid_size(battle, flight), 1)
     total *= math.sqrt(REFERENCE_FLIGHT / raid)
-    gunners = side_dice(battle, battle.units[leader].side, 0)
+    gunners = side_dice(battle, battle.progress.day_dice, battle.units[leader].side, 0)
     form = lognormal(constants.air_defence_spread * normal(gunners, Purpose.FORM, 2))
     speed_kn = flight.payload.release_kn if flight.briefing.load == Attack.TORPEDO else flight.airframe.cruise_kn
     run_s = constants.flak_run_yd / (speed_kn * YARDS_PER_KNOT_SECOND)

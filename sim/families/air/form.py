@@ -2,12 +2,23 @@
 
 from sim.core.dice import Dice, Purpose, branch, lognormal, mixed, normal
 from sim.core.jit import rule
-from sim.families.air.records import Battle, Flight
+from sim.families.air.records import SORTIES_KEPT, Battle, Flight
 
 
 @rule
-def side_dice(battle: Battle, side: int, sortie: int) -> Dice:
-    return branch(mixed(battle.progress.run_dice ^ battle.sides[side].name_key), -2 - sortie)
+def side_dice(battle: Battle, dice: Dice, side: int, sortie: int) -> Dice:
+    return branch(mixed(dice ^ battle.sides[side].name_key), -2 - sortie)
+
+
+@rule
+def _shared_dice(battle: Battle, side: int, sortie: int) -> Dice:
+    """The first flight out keeps them for the rest, so that a branch taken meanwhile does not split the strike."""
+    dice, place = side_dice(battle, battle.progress.run_dice, side, sortie), side * SORTIES_KEPT + sortie
+    if sortie >= SORTIES_KEPT:
+        return dice
+    if not battle.strike_dice[place]:
+        battle.strike_dice[place] = dice
+    return battle.strike_dice[place]
 
 
 @rule
@@ -19,7 +30,7 @@ def draw_luck(battle: Battle, flight: Flight) -> None:
     constants, sortie = battle.constants, flight.sortie
     own, shared = (
         branch(flight.dice_key, -2 - flight.tally.sorties),
-        side_dice(battle, flight.side, flight.tally.sorties),
+        _shared_dice(battle, flight.side, flight.tally.sorties),
     )
     aim = constants.air_strike_spread * normal(shared, Purpose.FORM, 0)
     fighting = constants.air_defence_spread * normal(shared, Purpose.FORM, 1)

@@ -7,6 +7,7 @@ from sim.core.state import Status
 from sim.families.air import combat, flying, losses, melee, missions, plot
 from sim.families.air.airframes import airframe_fields, payload_fields
 from sim.families.air.briefings import briefing_fields, position_yd, ships_ahead_of
+from sim.families.air.records import SORTIES_KEPT
 from sim.families.draft import Draft, Fields
 from sim.families.movement.layout import station_fields
 from sim.families.sight.layout import add_contacts
@@ -27,6 +28,7 @@ def lay_out(draft: Draft) -> None:
         return
     defences = [_defence(draft, side, draft.class_of(ship.unit)) for (side, _), ship in draft.ships.items()]
     draft.add(defences=defences, decks=[*_decks(draft)], sky={})
+    draft.add(strike_dice=SORTIES_KEPT * len(draft.side_names))
     add_contacts(draft, _known_from_the_start(draft))
     draft.use(open_move=plot.keep_plot, plan=missions.plan, fly=flying.fly_one_tick, after_moving=melee.join_melees)
     draft.use(attack=combat.fight_in_the_air, land=combat.land_from_the_air, muster=losses.count_flights)

@@ -2,7 +2,7 @@
 
 import math
 
-from sim.core.dice import Purpose, coin
+from sim.core.dice import Purpose, coin, mixed
 from sim.core.geometry import from_bow, rotated, sight_line, squared_range
 from sim.core.jit import aside, rule, step
 from sim.core.state import NOBODY, Status
@@ -102,7 +102,7 @@ def _evade(battle: Battle, ship: Unit, raider: Flight) -> None:
     if raider.briefing.load == Attack.TORPEDO:
         emergency.east, emergency.north = -east, -north
     elif range_yd < battle.constants.under_the_bombs_yd:
-        side = coin(ship.dice_key, Purpose.HELM_TIE)
+        side = coin(mixed(battle.progress.day_dice ^ ship.name_key), Purpose.HELM_TIE)
         emergency.east, emergency.north = rotated(ship.heading_east, ship.heading_north, 0.0, side)
     else:
         return

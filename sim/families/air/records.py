@@ -3,11 +3,14 @@
 from enum import IntEnum
 
 from sim.core import state
+from sim.core.dice import Dice
 from sim.core.records import Record, Rows
 from sim.core.state import NOBODY
 from sim.families.command import records as command
 from sim.families.gunnery import records as gunnery
 from sim.families.torpedoes import records as torpedoes
+
+SORTIES_KEPT = 16  # Few flights fly so many in one battle.
 
 
 class Mission(IntEnum):
@@ -215,3 +218,4 @@ class Battle(gunnery.Battle, torpedoes.Battle):
     decks: Rows[Deck]
     defences: Rows[AirDefence]  # one for each unit
     sky: Sky
+    strike_dice: Rows[Dice]  # for each side, by the number of the sortie

@@ -15,7 +15,7 @@ def lay_out(draft: Draft) -> None:
         fields["appraisal"] = {"passes_over_immune": passes_over}
         is_needed |= targeting == "best" or passes_over or may_engage(ship)
     lay_out_light_craft(draft)
-    if is_needed or draft.has_umpire:
+    if is_needed or draft.takes_new_orders:
         draft.steps["decide"].insert(0, appraise)
         if draft.squadrons and draft.scenario.rules.ground.grid != "open":
             draft.use(before_orders=close_together)

@@ -33,7 +33,8 @@ def lay_out(draft: Draft) -> None:
             batteries.append(own | {"first_mount": first_mount, "end_mount": len(mounts)})
         fields["arms"] |= {"end_battery": len(batteries), "end_mount": len(mounts)}
     draft.add(batteries=batteries, mounts=mounts)
-    draft.use(start=salvos.roll_first_hits, score=salvos.score_mount, tally=salvos.tally_shooting)
+    draft.use(start=salvos.roll_first_hits, reroll=salvos.roll_first_hits)
+    draft.use(score=salvos.score_mount, tally=salvos.tally_shooting)
     draft.legend.tables["mounts"] = names
     draft.tickets_in_fire_phase += len(mounts)
 

@@ -39,8 +39,10 @@ class Shot(NamedTuple):
 
 @step
 def roll_first_hits(battle: Battle, _: int) -> None:
+    """The count starts again with new dice, so that what they give does not hang on the hits that went before."""
     for unit in battle.units:
         for index in range(unit.arms.first_battery, unit.arms.end_battery):
+            battle.batteries[index].rolls = 0
             roll_next_hit(unit, battle.batteries[index])
 
 

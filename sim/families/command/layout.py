@@ -28,6 +28,7 @@ def lay_out(draft: Draft) -> None:
             draft.parts["progress"]["watches_damage"] = True
     for fields, flight in zip(draft.parts["flights"], draft.flights.values(), strict=True):
         fields["orders"] = book.enter(fields["place"], flight)
+    book.enter_later_orders()
     for entry in sorted(draft.named.values(), key=len):
         for place, following in pairwise((*entry, NOBODY)):
             units[place]["aim"] = {"entry": entry[0], "next_of_entry": following}

@@ -51,6 +51,16 @@ class OrderBook:
             "names_entry": len(targets) > 1,
         }
 
+    def enter_later_orders(self) -> None:
+        """They all wait, so that no unit's run of orders need grow."""
+        draft = self._draft
+        for number, ((side, name), is_signal, order) in enumerate(draft.later_orders):
+            place, flight = draft.legend.movers.index((side, name)), draft.flights.get((side, name))
+            squadron = draft.parts["units"][place]["conduct"]["squadron"] if is_signal else NOBODY
+            judge = {"speaker": place, "squadron": squadron, "full_strength": (flight and flight.count) or 1}
+            draft.waiting_orders.append((order, judge | {"order": len(self._orders)}, (side, name, "later", number)))
+            self._add(order, is_signal, side)
+
     def _add(self, order: Order, is_signal: bool, side: str) -> None:
         if id(order) not in self._written:
             first, details = len(self._instructions), Entry()

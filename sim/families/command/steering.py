@@ -191,4 +191,4 @@ def _engaged_side(battle: Battle, unit: Unit, enemy: Unit, east: float, north: f
     across_kn = starboard * unit.speed_kn + from_bow(enemy, east, north)[1] * enemy.speed_kn
     if abs(across_kn) >= DEAD_IN_LINE:
         return across_kn
-    return coin(battle.progress.run_dice, Purpose.BROADSIDE_TIE) * (enemy.side - unit.side)
+    return coin(battle.progress.day_dice, Purpose.BROADSIDE_TIE) * (enemy.side - unit.side)

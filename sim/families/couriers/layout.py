@@ -1,6 +1,6 @@
 """Lays out a dispatch for each order that may need a courier."""
 
-from sim.families.couriers.rules import carry_orders, hold_back_orders
+from sim.families.couriers.rules import carry_orders, hold_back_orders, redraw_unwritten_orders
 from sim.families.draft import Draft, Fields
 
 ROOM_FOR_UMPIRES_DISPATCHES = 1_024  # on their way at one time
@@ -22,5 +22,5 @@ def lay_out(draft: Draft) -> None:
             "leaderless_ticks": rules.couriers.leaderless * rules.ticks_per_move,
         }
         draft.add(dispatches=dispatches, couriers=couriers)
-        draft.use(start=hold_back_orders)
+        draft.use(start=hold_back_orders, reroll=redraw_unwritten_orders)
         draft.steps["play_phase"].insert(0, carry_orders)  # Orders have the first call on a commander's points.

@@ -11,6 +11,7 @@ from sim.families.command.orders import guide_of
 from sim.families.couriers.events import ACTS_UNLED, MISSES_ORDERS, RECEIVES_ORDERS, SENDS_COURIER, SPEAKS_ORDERS
 from sim.families.couriers.records import Battle, Dispatch, Errand
 from sim.families.signals.records import NEVER
+from sim.families.start.rules import drawn_after
 from sim.families.tabletop.laws import ROUNDING
 from sim.families.tabletop.records import TablePhase
 
@@ -20,11 +21,21 @@ def hold_back_orders(battle: Battle, _: int) -> None:
     """An order's time becomes the time at which it is written. Its conditions and delay count from its arrival."""
     for dispatch in battle.dispatches:
         if dispatch.waiting_order != NOBODY:
-            waiting = battle.waiting_orders[dispatch.waiting_order]
-            index = _addressee(battle, dispatch)
-            if needs_courier(battle, dispatch.unit if index == NOBODY else index, waiting.not_before_tick):
-                dispatch.errand, dispatch.written_tick = Errand.UNSENT, waiting.not_before_tick
-                waiting.not_before_tick = NEVER
+            _hold_back(battle, dispatch)
+
+
+@step
+def redraw_unwritten_orders(battle: Battle, _: int) -> None:
+    """With a new time, or a new arrival of its unit, an order may need a courier where it needed none."""
+    tick = battle.progress.tick
+    for dispatch in battle.dispatches:
+        if dispatch.waiting_order != NOBODY:
+            waiting, at = battle.waiting_orders[dispatch.waiting_order], battle.order_times[2 * dispatch.waiting_order]
+            if dispatch.errand == Errand.UNSENT and dispatch.written_tick > tick:
+                dispatch.errand = Errand.NONE
+                waiting.not_before_tick = drawn_after(battle, at, tick, dispatch.written_tick)
+            if dispatch.errand == Errand.NONE and tick < waiting.not_before_tick < NEVER:
+                _hold_back(battle, dispatch)
 
 
 @step
@@ -57,6 +68,14 @@ def carry_orders(battle: Battle, _: int) -> None:
     for dispatch in battle.dispatches:
         if dispatch.errand == Errand.AT_HAND and _can_be_read(battle, dispatch):
             _hand_over(battle, dispatch)
+
+
+@rule
+def _hold_back(battle: Battle, dispatch: Dispatch) -> None:
+    waiting, index = battle.waiting_orders[dispatch.waiting_order], _addressee(battle, dispatch)
+    if needs_courier(battle, dispatch.unit if index == NOBODY else index, waiting.not_before_tick):
+        dispatch.errand, dispatch.written_tick = Errand.UNSENT, waiting.not_before_tick
+        waiting.not_before_tick = NEVER
 
 
 @rule

@@ -3,7 +3,7 @@
 from sim.core.damage import wound
 from sim.core.dice import Purpose, lognormal, normal, roll
 from sim.core.geometry import squared_range
-from sim.core.jit import aside, rule
+from sim.core.jit import aside, rule, step
 from sim.core.state import NOBODY
 from sim.core.tape import emit
 from sim.families.command.records import Unit
@@ -41,6 +41,13 @@ def struggle(battle: Battle, unit: Unit, hull: Hull, elapsed_s: float) -> None:
         hull.despair += elapsed_s * _plight(battle, unit, hull) / _hope_s(battle, unit)
         if hull.despair > -log(1 - roll(unit.dice_key, Purpose.FOUNDERING, 0)):
             _become_a_wreck(battle, unit, hull, True)
+
+
+@step
+def forget_despair(battle: Battle, _: int) -> None:
+    """The roll that it must pass is exponential, so with new dice what she has borne so far counts for nothing."""
+    for hull in battle.hulls:
+        hull.despair = 0.0
 
 
 @rule

@@ -1,6 +1,7 @@
 """Lays out hulls, deriving whatever a reference book leaves out."""
 
 from sim.families.draft import GRADES_BELOW_REGULAR, Draft, Fields
+from sim.families.hulls.foundering import forget_despair
 from sim.families.hulls.harm import suffer
 from sim.maths import interpolated, power
 from sim.scenario.schema.classes import UnitClass
@@ -22,7 +23,7 @@ def lay_out(draft: Draft) -> None:
         state["neglect"] = power(1 + draft.constants.damage_control_step, GRADES_BELOW_REGULAR[ship.unit.skill])
         hulls.append(_hull(draft, built) | state)
     draft.add(hulls=hulls)
-    draft.use(suffer=suffer)
+    draft.use(suffer=suffer, reroll=forget_despair)
 
 
 def scale_of(built: UnitClass) -> float:

@@ -10,7 +10,7 @@ def lay_out(draft: Draft) -> None:
         return
     ships = draft.ships.values()
     may_leave = any(ship.unit.doctrine == "withdraw" or ship.unit.break_off is not None for ship in ships)
-    is_ordered = draft.has_umpire or any(ship.unit.orders or ship.signals for ship in ships)
+    is_ordered = draft.takes_new_orders or any(ship.unit.orders or ship.signals for ship in ships)
     draft.drop(before_orders=note_sightings)
     draft.steps |= {
         "decide": [obey_orders] * is_ordered,

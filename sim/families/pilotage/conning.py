@@ -47,7 +47,8 @@ def start_afloat(battle: Battle, _: int) -> None:
     for unit in battle.units:
         pilot = battle.pilots[unit.place]
         x_yd, y_yd = pilot.start_x_yd, pilot.start_y_yd
-        if pilot.is_afloat and not is_way_clear(battle, x_yd, y_yd, unit.x_yd - x_yd, unit.y_yd - y_yd, TOUCHING_YD):
+        is_to_start = pilot.is_afloat and (not battle.progress.tick or unit.status == Status.AWAITED)
+        if is_to_start and not is_way_clear(battle, x_yd, y_yd, unit.x_yd - x_yd, unit.y_yd - y_yd, TOUCHING_YD):
             unit.x_yd, unit.y_yd = x_yd, y_yd
 
 

@@ -33,7 +33,7 @@ def lay_out(draft: Draft) -> None:
     if draft.parts["lines"] or draft.parts["screens"]:
         draft.use(after_orders=keep_company)
     if draft.parts["draws"]:
-        draft.use(start=start_afloat)
+        draft.use(start=start_afloat, reroll=start_afloat)
     if draft.scenario.rules.fire == "ballistic":  # Nothing else jams a helm.
         draft.use(suffer=wreck_the_grounded)
     draft.drop(time_move=measure_long_move)  # Any move may now bring a decision.

@@ -8,7 +8,7 @@ from sim.families.air.orders import fly_routes
 from sim.families.draft import Draft, Fields
 from sim.families.signals.keys import When
 from sim.families.signals.records import Test
-from sim.families.signals.rules import draw_order_times, give_waiting_orders
+from sim.families.signals.rules import draw_order_times, give_waiting_orders, redraw_order_times
 from sim.families.start.layout import spread_fields
 from sim.families.start.records import Uncertain
 from sim.families.tabletop.turns import measure_long_move
@@ -29,7 +29,7 @@ def lay_out(draft: Draft) -> None:
         clauses += own
     if waiting:
         draft.add(waiting_orders=waiting, order_times=times, clauses=clauses)
-        draft.use(start=draw_order_times, before_orders=give_waiting_orders)
+        draft.use(start=draw_order_times, reroll=redraw_order_times, before_orders=give_waiting_orders)
     if waiting or draft.parts["waypoints"] or draft.parts["screens"]:
         draft.drop(time_move=measure_long_move)  # Any move may now bring a decision.
     if draft.has_flights and (draft.parts["waypoints"] or draft.has_umpire):

@@ -13,7 +13,7 @@ from sim.families.command.orders import guide_of, obey, signal, take_orders
 from sim.families.sight.pairs import sight_yd
 from sim.families.signals.conditions import Outlook, conditions_hold
 from sim.families.signals.records import NEVER, Battle, WaitingOrder
-from sim.families.start.rules import drawn
+from sim.families.start.rules import drawn, drawn_after
 
 
 @step
@@ -21,6 +21,26 @@ def draw_order_times(battle: Battle, _: int) -> None:
     for index in range(len(battle.waiting_orders)):
         waiting = battle.waiting_orders[index]
         waiting.not_before_tick, waiting.delay_ticks = _ticks(battle, 2 * index), _ticks(battle, 2 * index + 1)
+
+
+@step
+def redraw_order_times(battle: Battle, _: int) -> None:
+    """Each time or delay that has yet to run out, given that it has not."""
+    tick = battle.progress.tick
+    for index in range(len(battle.waiting_orders)):
+        waiting, at, delay = (
+            battle.waiting_orders[index],
+            battle.order_times[2 * index],
+            battle.order_times[2 * index + 1],
+        )
+        if tick < waiting.not_before_tick < NEVER:
+            waiting.not_before_tick = drawn_after(battle, at, tick, waiting.not_before_tick)
+        if waiting.due_tick == NEVER:
+            waiting.delay_ticks = _ticks(battle, 2 * index + 1)
+        elif waiting.due_tick > tick:
+            called_tick = waiting.due_tick - waiting.delay_ticks
+            waiting.delay_ticks = drawn_after(battle, delay, tick - called_tick, waiting.delay_ticks)
+            waiting.due_tick = called_tick + waiting.delay_ticks
 
 
 @step

@@ -6,7 +6,7 @@ from sim.core.names import name_key
 from sim.core.state import NOBODY, Status
 from sim.families.draft import Draft, Fields
 from sim.families.start.records import Shape, Uncertain
-from sim.families.start.rules import admit_arrivals, draw_start
+from sim.families.start.rules import admit_arrivals, draw_start, redraw_arrivals
 from sim.scenario.schema.forces import Unit
 from sim.values.spreads import Spread
 
@@ -14,7 +14,8 @@ from sim.values.spreads import Spread
 def lay_out(draft: Draft) -> None:
     draft.add(draws=[*_draws(draft)])
     if draft.parts["draws"]:
-        draft.use(start=draw_start)
+        draft.add(undrawn=len(draft.parts["draws"]))
+        draft.use(start=draw_start, reroll=redraw_arrivals)
     if any(fields["status"] == Status.AWAITED for fields in draft.parts["units"]):
         draft.use(open_move=admit_arrivals)
 

@@ -40,6 +40,15 @@ class Draw(Record):
     offset_north_yd: float = 0.0
 
 
+class Station(Record):
+    """Where a ship or a flight was laid out, before any draw moved her."""
+
+    x_yd: float
+    y_yd: float
+    east: float
+    north: float
+
+
 class Flight(state.Flight, movement.Steered):
     """It has a helm, as a ship has."""
 
@@ -47,3 +56,4 @@ class Flight(state.Flight, movement.Steered):
 class Battle(movement.Battle):
     flights: Rows[Flight]
     draws: Fixed[Rows[Draw]]
+    undrawn: Rows[Station]  # for the ship or flight of each of those

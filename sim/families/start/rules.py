@@ -2,19 +2,28 @@
 
 import math
 
-from sim.core.dice import Dice, Purpose, mixed, normal, roll
+from sim.core import battle as core
+from sim.core.dice import Dice, Purpose, branch, mixed, normal, roll
 from sim.core.geometry import rotated
-from sim.core.jit import rule, step
-from sim.core.state import Status
+from sim.core.jit import aside, rule, step
+from sim.core.state import NOBODY, Status
 from sim.core.tape import emit
 from sim.families.movement.events import ARRIVES
 from sim.families.movement.records import Steered, Unit
-from sim.families.start.records import Battle, Draw, Shape, Uncertain
+from sim.families.start.records import Battle, Draw, Shape, Station, Uncertain
 from sim.maths import cos_and_sin
+
+MOST_REDRAWS = 10_000
 
 
 @step
 def draw_start(battle: Battle, _: int) -> None:
+    for index in range(len(battle.draws)):
+        place = battle.draws[index].place
+        if place >= len(battle.units):
+            _note_station(battle.flights[place - len(battle.units)], battle.undrawn[index])
+        elif place != NOBODY:
+            _note_station(battle.units[place], battle.undrawn[index])
     for draw in battle.draws:
         value = drawn(draw, mixed(battle.progress.run_dice ^ draw.name_key))
         if draw.what == Uncertain.VISIBILITY:
@@ -23,6 +32,17 @@ def draw_start(battle: Battle, _: int) -> None:
             _apply(battle.flights[draw.place - len(battle.units)], draw, value, battle.rules.tick_s)
         else:
             _apply(battle.units[draw.place], draw, value, battle.rules.tick_s)
+
+
+@step
+def redraw_arrivals(battle: Battle, _: int) -> None:
+    """When and where each that is still awaited will come."""
+    for index in range(len(battle.draws)):
+        place = battle.draws[index].place
+        if place >= len(battle.units):
+            _redraw(battle, battle.flights[place - len(battle.units)], index)
+        elif place != NOBODY:
+            _redraw(battle, battle.units[place], index)
 
 
 @step
@@ -50,6 +70,44 @@ def drawn(draw: Draw, dice: Dice) -> float:
     if share * width < draw.middle - draw.low:
         return draw.low + math.sqrt(share * width * (draw.middle - draw.low))
     return draw.high - math.sqrt((1 - share) * width * (draw.high - draw.middle))
+
+
+@aside
+def drawn_after(battle: core.Battle, draw: Draw, ticks: int, otherwise: int) -> int:
+    """A time in ticks, given that it is more than `ticks`. One that is too far in the tail stays as it was."""
+    dice = mixed(battle.progress.run_dice ^ draw.name_key)
+    for attempt in range(MOST_REDRAWS):
+        redrawn = math.ceil(drawn(draw, branch(dice, attempt)) * 60 / battle.rules.tick_s - 1e-6)
+        if max(redrawn, 0) > ticks:
+            return max(redrawn, 0)
+    return otherwise
+
+
+@rule
+def _note_station(unit: Steered, station: Station) -> None:
+    station.x_yd, station.y_yd, station.east, station.north = (
+        unit.x_yd,
+        unit.y_yd,
+        unit.heading_east,
+        unit.heading_north,
+    )
+
+
+@rule
+def _redraw(battle: Battle, unit: Steered, index: int) -> None:
+    """Her draws lie together, and that of her arrival is the last."""
+    draw, station = battle.draws[index], battle.undrawn[index]
+    if unit.status != Status.AWAITED:
+        return
+    if draw.what == Uncertain.ARRIVAL:
+        if unit.arrival_tick > battle.progress.tick:
+            unit.arrival_tick = drawn_after(battle, draw, battle.progress.tick, unit.arrival_tick)
+        return
+    if index == 0 or battle.draws[index - 1].place != draw.place:
+        unit.x_yd, unit.y_yd = station.x_yd, station.y_yd
+    if draw.what == Uncertain.HEADING:
+        unit.heading_east, unit.heading_north = station.east, station.north
+    _apply(unit, draw, drawn(draw, mixed(battle.progress.run_dice ^ draw.name_key)), battle.rules.tick_s)
 
 
 @rule

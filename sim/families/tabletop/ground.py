@@ -30,10 +30,23 @@ def take_places(battle: Battle, _: int) -> None:
             nearest = math.floor(unit.speed_kn / pacing.step_kn + 0.5)
             piece.pace = min(max(nearest, pacing.least), most_pace(pacing, unit))
             unit.speed_kn = piece.pace * pacing.step_kn
-        if len(battle.compass):
-            _snap_to_cell(battle, unit)
-            _face(battle, unit, piece, _nearest_point(battle, unit, unit.heading_east, unit.heading_north, False))
+        _set_on_the_grid(battle, unit, piece)
     battle.take_stock(0)  # Damage that a unit starts with slows it from the first move.
+
+
+@step
+def place_the_awaited(battle: Battle, _: int) -> None:
+    """Where they will come on may have been drawn afresh."""
+    for index in range(len(battle.pieces)):
+        if battle.units[index].status == Status.AWAITED:
+            _set_on_the_grid(battle, battle.units[index], battle.pieces[index])
+
+
+@rule
+def _set_on_the_grid(battle: Battle, unit: Unit, piece: Piece) -> None:
+    if len(battle.compass):
+        _snap_to_cell(battle, unit)
+        _face(battle, unit, piece, _nearest_point(battle, unit, unit.heading_east, unit.heading_north, False))
 
 
 @step

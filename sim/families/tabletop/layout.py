@@ -24,6 +24,8 @@ def lay_out(draft: Draft) -> None:
     rules = draft.scenario.rules
     draft.add(**Table(draft).parts())
     draft.use(start=ground.take_places)
+    if draft.parts["draws"]:
+        draft.use(reroll=ground.place_the_awaited)
     # The index is drawn up for the orders phase, and these rules look for enemies at other times too.
     lay_out_blocks(draft, math.inf)
     if rules.momentum.law != "rate":

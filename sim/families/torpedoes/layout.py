@@ -5,7 +5,7 @@ import math
 from sim.core.geometry import YARDS_PER_KNOT_SECOND
 from sim.families.draft import Draft, Fields
 from sim.families.torpedoes.launching import land_torpedo, work_tubes
-from sim.families.torpedoes.running import run_torpedoes
+from sim.families.torpedoes.running import reroll_warheads, run_torpedoes
 from sim.scenario.schema.classes import UnitClass
 
 
@@ -29,7 +29,7 @@ def lay_out(draft: Draft) -> None:
         torpedoes += [{"unit": fields["place"]}] * count
     if torpedoes:
         draft.add(tubes=tubes, torpedoes=torpedoes)
-        draft.use(fire=work_tubes, after_tick=run_torpedoes, land=land_torpedo)
+        draft.use(fire=work_tubes, after_tick=run_torpedoes, land=land_torpedo, reroll=reroll_warheads)
         draft.tickets_in_fire_phase += len(tubes)
         draft.other_tickets += len(torpedoes)
 

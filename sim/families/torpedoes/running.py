@@ -2,7 +2,7 @@
 
 import math
 
-from sim.core.dice import Dice, Purpose, roll, unit_dice
+from sim.core.dice import Dice, Purpose, mixed, roll, unit_dice
 from sim.core.geometry import YARDS_PER_KNOT_SECOND, from_bow, squared_to, turned
 from sim.core.jit import aside, rule, step
 from sim.core.state import NOBODY, Status, Ticket
@@ -27,6 +27,13 @@ def run_torpedoes(battle: Battle, _: int) -> None:
         for index in range(len(battle.torpedoes)):
             if battle.torpedoes[index].is_running:
                 _run(battle, index)
+
+
+@step
+def reroll_warheads(battle: Battle, _: int) -> None:
+    """A torpedo in the water keeps its course. Whether it is a dud, and what it does, has yet to happen."""
+    for torpedo in battle.torpedoes:
+        torpedo.dice = mixed(torpedo.dice ^ battle.progress.run_dice)
 
 
 @rule
