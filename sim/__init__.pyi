@@ -5,6 +5,8 @@ from .scenario.loading import load as load
 from .scenario.schema.scenario import Scenario as Scenario
 from .study.questions.balance import Balance as Balance
 from .study.questions.balance import balance as balance
+from .study.questions.branch import Branch as Branch
+from .study.questions.branch import branch as branch
 from .study.questions.compare import Comparison as Comparison
 from .study.questions.compare import compare as compare
 from .study.questions.price import Pricing as Pricing

@@ -60,10 +60,11 @@ def replay(
     from sim.report.narrative import narrate
     from sim.scenario.loading import files_read
     from sim.study.replays import fights
+    from sim.study.store.manifest import is_folder
 
     outputs = {"--events": events, "--track": track, "--html": html}
     choice = given(pick=pick, where=where, measure=measure)
-    if folders.is_folder(scenario):
+    if is_folder(scenario):
         if given(seed=seed, rules=rules) or variants or settings:
             raise InputError(f"{scenario}: has its own seed and inputs; leave out --seed, --variant, --rules and --set")
         check_outputs(outputs, folders.files_in(Path(scenario)))

@@ -1,7 +1,6 @@
 """Commands that work on folders of results."""
 
 import math
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -88,16 +87,6 @@ def reproduce(
         print(f"{folder}: not reproduced: {difference}")
         raise typer.Exit(1)
     print(f"{folder}: reproduced exactly")
-
-
-def is_folder(name: str) -> bool:
-    """A folder may be named after its scenario. It is then meant only if it holds results."""
-    from sim.scenario.reading.files import bundled, folded
-    from sim.study.store.manifest import MANIFEST
-
-    # Path's own tests raise on a name that is too long.
-    is_named = os.path.isdir(name) and folded(name) not in bundled("scenario")  # noqa: PTH112
-    return is_named or os.path.isfile(Path(name, MANIFEST))  # noqa: PTH113
 
 
 def files_in(folder: Path) -> list[Path]:

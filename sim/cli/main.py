@@ -9,7 +9,20 @@ import threading
 
 import typer
 
-from sim.cli import balance, battles, coast, compare, folders, library, price, reports, sensitivity, sweep, tactics
+from sim.cli import (
+    balance,
+    battles,
+    branch,
+    coast,
+    compare,
+    folders,
+    library,
+    price,
+    reports,
+    sensitivity,
+    sweep,
+    tactics,
+)
 from sim.values.errors import InputError, printable
 
 INTERRUPTED = 130  # Typer's exit code for Ctrl-C
@@ -24,6 +37,7 @@ app = typer.Typer(
 app.command()(battles.run)
 app.command()(battles.replay)
 app.command()(compare.compare)
+app.command()(branch.branch)
 app.command()(sweep.sweep)
 app.command()(balance.balance)
 app.command()(price.price)

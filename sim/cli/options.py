@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim.study.designs.options import count
+from sim.values.errors import InputError
 
 if TYPE_CHECKING:
     from sim.scenario.schema.scenario import Scenario
@@ -68,3 +69,11 @@ def changes(settings: list[str] | None) -> dict[str, object]:
         by_path.pop(path, None)  # A key set again must come after any others that were set between.
         by_path[path] = value
     return by_path
+
+
+def table_of(flag: str, settings: list[str] | None) -> dict[str, object] | None:
+    """For another flag that is written as `--set` is."""
+    try:
+        return changes(settings) or None
+    except InputError as error:
+        raise InputError(str(error).replace("--set", flag, 1)) from None

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from sim.report.balance import balance_report
+from sim.report.branch import branch_report
 from sim.report.compare import comparison_report
 from sim.report.odds import batch_report
 from sim.report.pieces import Cited, Keyed, Piece, Sourced
@@ -21,6 +22,7 @@ from sim.report.trust import validation_report
 _REPORTS: dict[str, Callable[[Any], Iterable[Piece]]] = {
     "Balance": balance_report,
     "Batch": batch_report,
+    "Branch": branch_report,
     "Comparison": comparison_report,
     "Pricing": price_report,
     "Sensitivity": sensitivity_report,

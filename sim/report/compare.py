@@ -47,6 +47,15 @@ def comparison_report(found: Comparison) -> Iterator[Piece]:
     yield Words(SAMPLING, "aside")
 
 
+def lone_change(found: Comparison, wording: Wording, headings: tuple[str, str]) -> tuple[str, list[Piece]]:
+    """For a study of one what-if, its chief effect in a sentence that begins in lower case, and then all of them."""
+    ((name, what_if),) = found.variants.items()
+    changes = _changes(found, what_if, wording)
+    _, chief = _headline(found, {name: changes})
+    pieces = [*_fates_changed(changes, wording), _table(found, what_if, changes, wording, headings)]
+    return chief.sentence + _in_its_place(chief, changes), pieces
+
+
 def _overall(found: Comparison) -> list[str]:
     """The outcomes, the measure and each side's losses. `--json` has every metric."""
     return [*dict.fromkeys([*found.baseline.outcomes, found.measure, *loss_metrics(found.scenario), "duration_s"])]
@@ -127,13 +136,22 @@ def _what_if(found: Comparison, name: str, changes: dict[str, Change], wording: 
         yield Words(
             kept_sign(found.doubt.variants[name].keeps_sign, found.doubt.worlds, wording.subject(found.measure))
         )
+    yield from _fates_changed(changes, wording)
+    yield _table(found, what_if, changes, wording, (BASELINE, "With the what-if"))
+
+
+def _fates_changed(changes: dict[str, Change], wording: Wording) -> Iterator[Piece]:
     if fates := [own for own in changes.values() if own.is_clear and _is_fate(own.name, wording)][:MOST_FATES_NAMED]:
         moves = ["{} from {} to {}".format(_ship(own.name, wording), *own.levels) for own in fates]
         yield Words(f"The chance of being lost clearly changes for {listed(moves)}.")
+
+
+def _table(
+    found: Comparison, what_if: WhatIf, changes: dict[str, Change], wording: Wording, headings: tuple[str, str]
+) -> Piece:
     rows = [[wording.label(own.name), *own.levels, own.size, own.interval, _standing(own)] for own in changes.values()]
-    yield table(
-        ["Figure", BASELINE, "With the what-if", "Change", "95% interval", "Clear?"],
-        [*rows, *_unshared(found, what_if, wording)],
+    return table(
+        ["Figure", *headings, "Change", "95% interval", "Clear?"], [*rows, *_unshared(found, what_if, wording)]
     )
 
 

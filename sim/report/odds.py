@@ -23,6 +23,15 @@ def batch_report(batch: Batch, causes: Causes | None = None) -> Iterator[Piece]:
     yield Words(f"{wording.battle}: {counted(batch.runs, 'battle')}, seed {batch.seed}", "title")
     yield Words(" ".join(filter(None, (_verdict(batch, wording), most_lost(batch, wording)))), "answer")
     yield from map(Words, _cautions(batch, wording))
+    yield from endings_and_fates(batch, wording, causes)
+    if batch.scenario.history:
+        yield from luck_report(batch, wording)
+    yield Words(_advice(batch), "advice")
+    yield Words(SAMPLING, "aside")
+    yield Words(f"Fought in {batch.seconds:.2f} s on the {batch.engine} engine. Digest {batch.digest[:16]}.", "aside")
+
+
+def endings_and_fates(batch: Batch, wording: Wording, causes: Causes | None) -> Iterator[Piece]:
     yield heading("How the battles ended")
     odds = ([wording.label(name), *chance(own.p, own.low, own.high)] for name, own in batch.outcomes.items())
     yield table(["Outcome", "Odds", "95% interval"], odds)
@@ -37,11 +46,6 @@ def batch_report(batch: Batch, causes: Causes | None = None) -> Iterator[Piece]:
         )
         yield Words(f"Mean points scored for the enemy's losses: {', '.join(means)}.")
     yield from fates_report(batch, wording, causes)
-    if batch.scenario.history:
-        yield from luck_report(batch, wording)
-    yield Words(_advice(batch), "advice")
-    yield Words(SAMPLING, "aside")
-    yield Words(f"Fought in {batch.seconds:.2f} s on the {batch.engine} engine. Digest {batch.digest[:16]}.", "aside")
 
 
 def _ranked(batch: Batch) -> list[str]:

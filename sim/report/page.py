@@ -7,9 +7,10 @@ from typing import Any
 from markupsafe import Markup
 
 from sim.report.blocks import TEMPLATES, report_on
+from sim.report.branch import branch_report, is_only_a_line
 from sim.report.briefing import order_of_battle, place_and_time, terms_of_victory
 from sim.report.compare import headline_measure
-from sim.report.figures import battles, history, plans, studies, sweeps
+from sim.report.figures import battles, branches, history, plans, studies, sweeps
 from sim.report.figures.inline import inline
 from sim.report.figures.track import track_chart
 from sim.report.forces import loss_metrics
@@ -20,9 +21,11 @@ from sim.report.pieces import Words
 from sim.report.player import player_markup
 from sim.report.record import GRADES
 from sim.report.trust import fair_test
+from sim.report.turning_points import LINE_NOTE, line_of
 from sim.report.wording import Wording
 from sim.scenario.schema.scenario import Scenario
 from sim.study.questions.balance import Balance
+from sim.study.questions.branch import Branch
 from sim.study.questions.compare import Comparison
 from sim.study.questions.price import Pricing
 from sim.study.questions.run import RUNS, Batch, run
@@ -31,6 +34,7 @@ from sim.study.questions.sweep import Sweep
 from sim.study.questions.tactics import Tactics
 from sim.study.questions.validate import Validation
 from sim.study.replays.causes import causes_of_loss
+from sim.study.replays.fights import replay
 from sim.study.replays.sample import Sample, sample_of
 from sim.study.store.manifest import afresh_command, is_current, other_rules, reproduce_command, rules_version_of
 from sim.study.store.results import Results
@@ -106,7 +110,8 @@ def _sample_beside(result: Any, scenario: Scenario) -> Sample:
 def _page(
     result: Any, scenarios: Sequence[Scenario], sample: Sample | None, can_fight: bool = True, **about: Any
 ) -> str:
-    batch = outline_of(batch_report(sample.batch, causes_of_loss(sample) if can_fight else None)) if sample else None
+    report: Any = branch_report if isinstance(result, Branch) else batch_report
+    batch = outline_of(report(sample.batch, causes_of_loss(sample) if can_fight else None)) if sample else None
     outline = batch if batch and isinstance(result, Batch) else outline_of(report_on(result))
     figures = [*_own_figures(result)]
     sections = [*outline.sections, Section("More figures", figures=figures[1:])]
@@ -114,7 +119,9 @@ def _page(
         note = "From here on the battles are those of the scenario as it stands, with nothing varied."
         sections += [Section("The battle as it stands", note, pieces=[Words(batch.answer), *batch.remarks])]
         sections += batch.sections
-    if sample:
+    if isinstance(result, Branch) and can_fight:
+        sections += _branch_sections(result)
+    if sample and not (isinstance(result, Branch) and is_only_a_line(result)):
         sections += _battle_sections(sample, can_fight)
     facts = {"rules_version": RULES_VERSION, "release": version("weathergage"), "notices": [], "seed": result.seed}
     return TEMPLATES.get_template("report.html").render(
@@ -139,6 +146,8 @@ def _own_figures(result: Any) -> Iterator[Markup]:
                 yield inline(studies.differences, result, measure=name)
         if not result.variants:
             yield inline(battles.odds, result)
+    elif isinstance(result, Branch):
+        yield from _branch_figures(result)
     elif isinstance(result, Validation):
         if fair_test(result):
             yield inline(history.trust, result)
@@ -150,6 +159,26 @@ def _own_figures(result: Any) -> Iterator[Markup]:
         yield from (inline(sweeps.sweep, result, factors=view) for view in views)
     else:
         yield inline(_OWN_FIGURES[type(result)], result)
+
+
+def _branch_figures(result: Branch) -> Iterator[Markup]:
+    if result.change:
+        yield inline(branches.change_made, result)
+    if not is_only_a_line(result):
+        yield inline(battles.odds, result)
+    if result.through_time:
+        yield inline(branches.odds_through_time, result)
+
+
+def _branch_sections(result: Branch) -> Iterator[Section]:
+    if result.parent:
+        parent, line = replay(result.scenario, result.parent.run, seed=result.seed), line_of(result)
+        note = "This is the battle that was branched, as it really went." + LINE_NOTE * bool(line)
+        yield Section("The battle itself", note, player=player_markup(parent, line))
+    if result.change:
+        changed = result.replay(changed=True)
+        tracks = [inline(track_chart, changed)] if result.scenario.rules.map else []
+        yield Section("One battle with the change", "It is the first of them.", tracks, player=player_markup(changed))
 
 
 def _battle_sections(sample: Sample, can_fight: bool) -> Iterator[Section]:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from sim.report.narrative import Teller
 from sim.report.player_data import battle_data
+from sim.report.turning_points import OddsLine
 from sim.study.replays.replay import Replay
 
 _CHART = ("measures", "camera", "gestures", "marks", "ground", "chart")
@@ -22,14 +23,15 @@ _MOMENTS = {
     "turn": "turn",
     "crippled": "crippling",
     "loss": "loss",
+    "swing": "turning point",
 }
 _TEMPLATES = Environment(loader=PackageLoader("sim.report", "playback"), autoescape=True, undefined=StrictUndefined)
 
 
-def player_markup(replay: Replay) -> Markup:
+def player_markup(replay: Replay, line: OddsLine | None = None) -> Markup:
     """A self-contained block, with its own styles and script. A page may hold several."""
-    battle = battle_data(replay)
-    marks = {line.get("mark") for view in (battle, *battle["views"]) for line in view["story"]}
+    battle = battle_data(replay, line)
+    marks = {told.get("mark") for view in (battle, *battle["views"]) for told in view["story"]}
     names = _MOMENTS | ({"crippled": "rout"} if battle["ground"]["is_land"] else {})
     block = _TEMPLATES.get_template("player.html").render(
         battle=battle,

@@ -14,6 +14,7 @@ from sim.report.chronicle.story import Line, Story
 from sim.report.forces import in_colour_order
 from sim.report.legs import UnitKey, key_of, legs_of
 from sim.report.narrative import Teller
+from sim.report.turning_points import OddsLine
 from sim.study.replays.replay import Replay
 
 _STATUS_AFTER = {
@@ -29,7 +30,7 @@ _PHASES = {"melee": "close combat", "status": "change of status"}
 _TRACK_COLUMNS = ("x_yd", "y_yd", "heading_deg", "speed_kn", "altitude_ft")
 
 
-def battle_data(replay: Replay) -> dict[str, Any]:
+def battle_data(replay: Replay, line: OddsLine | None = None) -> dict[str, Any]:
     packer, scenario = _Packer(replay), replay.scenario
     begins, rules, steps, teller = scenario.begins, scenario.rules, packer.steps, packer.teller
     phases = [_PHASES.get(own.phase, own.phase) + f" ({own.title})" * bool(own.title) for own in steps.phases]
@@ -57,7 +58,8 @@ def battle_data(replay: Replay) -> dict[str, Any]:
         "torpedoes": [{"unit": packer.places[key_of(run[0])], "leg": _columns(run)} for run in runs.values()],
         "tickets": [packer.ticket(event) for event in steps.events if event["event"] == "ticket"],
         "commits": [packer.commit(event) for event in steps.events if event["event"] in _AT_THE_BARRIER],
-        "story": packer.story(None),
+        "story": sorted([*packer.story(None), *packer.turning_points(line)], key=_end_last),
+        "odds": line and packer.odds(line),
         "views": [packer.view(side) for side in packer.sides],
     }
 
@@ -129,6 +131,24 @@ class _Packer:
         )
         return [self._line(line, moments) for line in lines]
 
+    def turning_points(self, line: OddsLine | None) -> list[Entry]:
+        told = (
+            {"step": self._step_after(time_s), "text": text} for time_s, text in (line.turning_points if line else ())
+        )
+        return [own | {"units": [], "mark": "swing", "weight": 1} for own in told]
+
+    def odds(self, line: OddsLine) -> Entry:
+        chances = [[round(own.outcomes[side].p, 3) for own in line.moments] for side in self.sides]
+        return {"steps": [self._step_after(own.at_s) for own in line.moments], "sides": chances}
+
+    def _step_after(self, time_s: float) -> int:
+        """The last of those at that time."""
+        tick, game = round(time_s / self.steps.tick_s), self.steps.of_game
+        if not game:
+            return tick
+        ended = [place for place, step in enumerate(game) if step.move * self.scenario.rules.ticks_per_move <= tick]
+        return ended[-1]
+
     def view(self, side: str) -> Entry:
         knowledge = self.knowledge[side]
         return {
@@ -175,6 +195,10 @@ class _Packer:
                 leg.append(stand | ({"speed_kn": stand["pace"] * rules.step_kn} if is_paced else {}))
             legs[key] = [leg]
         return legs
+
+
+def _end_last(line: Entry) -> tuple[int, bool]:
+    return line["step"], line.get("mark") == "end"
 
 
 def _columns(rows: list[Entry]) -> Entry:

@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from tests.report.legibility import PAPER, PHONE, illegible_in_any_view, keys_of
-from tests.support import DUEL, ROOT
+from tests.support import CASES, DUEL, ROOT
 
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
 REACH = "classes.gunboat.batteries.main.bands.0.to"
@@ -33,6 +33,15 @@ PAGES = {
     "price": ["price", DUEL, "--runs=2", "--matches=50", "--class=gunboat", "--class=bremen"],
     "sensitivity": ["sensitivity", DUEL, *UNEVEN, "--runs=2", "--samples=16", f"--vary={HIT}=0.1..0.9"],
     "tactics": ["tactics", DUEL, "--runs=4"],
+    "the odds through time": ["branch", CASES / "turning-point.toml", "--runs=500", "--run=1"],
+    "a branch with an order": [
+        "branch",
+        "coronel",
+        "--runs=10",
+        "--at=19:10",
+        "--order=british={turn_away=90, smoke=true}",
+    ],
+    "a stated course": ["branch", CASES / "turning-point.toml", "--given=red.ship.life=..1@2", "--population=200"],
     "validate": ["validate", "coronel", "river-plate", "--runs=10"],
 }
 

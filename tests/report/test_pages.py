@@ -12,6 +12,7 @@ from tests.support import DUEL, python
 
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
 STUDIES = {
+    "branch": (["--given", "red.hits=1..@1", "--population", 200, "--order", "red={fire=false}"], "What the change"),
     "compare": (["--runs", 20], "Change in the chance of a win for blue"),
     "sweep": (["--runs", 20, "--vary", f"{HIT}=0.2,0.8"], "How the chance of a win for blue changes"),
     "balance": (["--runs", 50, "--vary", f"{HIT}=0.1..0.9", "--measure", "draw", "--target", 0.3], "The chance of"),

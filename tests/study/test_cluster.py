@@ -93,3 +93,10 @@ def test_a_chunk_that_kills_its_workers_is_named(monkeypatch):
 def test_an_address_that_is_no_schedulers_is_refused():
     with pytest.raises(sim.InputError, match="--cluster"):
         sim.run(DUEL, 10, cluster="nonsense://127.0.0.1:0")
+
+
+def test_branches_on_a_cluster_are_the_local_ones(cluster):
+    given = [{"at": 1, "metric": "red.hits", "value": 1}]
+    study = {"scenario": DUEL, "given": given, "orders": {"red": {"fire": False}}, "population": 200, "seed": 1}
+    local, remote = sim.branch(**study), sim.branch(**study, cluster=cluster[0])
+    assert (remote.digest, remote.chance, remote.change) == (local.digest, local.chance, local.change)

@@ -24,7 +24,7 @@ class Player {
     Object.assign(this, { root, parts, battle });
     this.action = new ActionChart(parts.chart, battle);
     this.panels = new Panels(parts, battle, (line) => this.act("goToLine", line));
-    this.timeline = new Timeline(parts.timeline, battle.last_step, battle.sides.length, (most) => battle.roundTimes(most));
+    this.timeline = new Timeline(parts.timeline, battle.last_step, battle.sides.length, (most) => battle.roundTimes(most), battle.odds);
     this.wanted = this.firstOwn;
     this.actions = { ...this.timeActions(), ...this.choiceActions(), ...this.cameraActions() };
   }

@@ -2,11 +2,13 @@
 
 const THUMB_PX = 22; // The time bar's thumb stops half its width from each end, and so do the marks.
 const [LABELS_PX, LANE_PX, HITS_PX] = [14, 19, 12]; // the heights of its rows
+const ODDS_PX = 64; // of a further row, where the odds through time are known
 const [MARK_PX, LABEL_PX, LETTER_PX] = [15, 80, 7];
 const MINOR = 0.25; // a moment's weight
 // The weightiest kind first. Each has a shape of its own.
 const MOMENTS = {
   end: { shape: "M-1.5-6h3v12h-3z" },
+  swing: { shape: "M2-7-5 1H-1L-2 7 5-1H1z" },
   loss: { shape: "M-6-3.5-3.5-6 0-2.5 3.5-6 6-3.5 2.5 0 6 3.5 3.5 6 0 2.5-3.5 6-6 3.5-2.5 0z" },
   sighting: { shape: "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0" },
   fire: { shape: "M0-7 1.8-2.3 6.7-2.2 2.9 1 4.2 5.7 0 3-4.2 5.7-2.9 1-6.7-2.2-1.8-2.3z" },
@@ -35,8 +37,9 @@ class Timeline {
   drawn = [];
 
   /** `roundTimes` gives up to so many steps, each with its `label`. */
-  constructor(svg, lastStep, lanes, roundTimes) {
-    Object.assign(this, { svg, lastStep, roundTimes, foot: LABELS_PX + lanes * LANE_PX + HITS_PX });
+  constructor(svg, lastStep, lanes, roundTimes, odds) {
+    const top = LABELS_PX + (odds ? ODDS_PX + LANE_PX : 0);
+    Object.assign(this, { svg, lastStep, roundTimes, odds, top, foot: top + lanes * LANE_PX + HITS_PX });
     svg.style.height = `${this.foot}px`;
   }
 
@@ -53,7 +56,7 @@ class Timeline {
       const shape = momentShape(moment.mark, sideOf(moment));
       return svgElement("g", { transform: `translate(${left} ${top})` }, svgElement("title", {}, hasWords ? moment.text : moment.mark), shape);
     });
-    this.svg.replaceChildren(...this.labels(), this.strokes(hits), ...marks);
+    this.svg.replaceChildren(...this.labels(), ...(hasWords ? this.oddsLines() : []), this.strokes(hits), ...marks);
   }
 
   /** Of marks that would touch, the weightiest is drawn. One that must not be missed may stand just beside it. */
@@ -63,7 +66,8 @@ class Timeline {
     const rank = ({ mark, weight }) => kinds.indexOf(mark) + kinds.length * (weight < MINOR && /loss|crippled/.test(mark));
     const drawn = [];
     for (const moment of moments.toSorted((one, two) => rank(one) - rank(two) || two.weight - one.weight)) {
-      const [due, top] = [this.leftOf(moment.step), LABELS_PX + LANE_PX * ((sideOf(moment) ?? 0) + 0.5)];
+      const lane = moment.mark === "swing" ? -1 : (sideOf(moment) ?? 0);
+      const [due, top] = [this.leftOf(moment.step), this.top + LANE_PX * (lane + 0.5)];
       const inTheWay = (left) => drawn.find((other) => other.top === top && Math.abs(other.left - left) < MARK_PX);
       const rival = inTheWay(due);
       const left = rival ? rival.left + (moment.step < rival.moment.step ? -MARK_PX : MARK_PX) : due;
@@ -88,6 +92,19 @@ class Timeline {
       free = x + across + LETTER_PX;
       return [svgElement("path", { class: "wg-hour", d: `M${x} 2V${this.foot}` }), svgElement("text", { x: x + 3, y: 11 }, label)];
     });
+  }
+
+  /** Each side's chance of winning, between rules at none, half and certainty. Every other side's line is dashed. */
+  oddsLines() {
+    if (!this.odds) return [];
+    const { steps, sides } = this.odds;
+    const topOf = (chance) => LABELS_PX + 2 + (1 - chance) * (ODDS_PX - 4);
+    const rules = [0, 0.5, 1].map((chance) => `M${this.leftOf(0)} ${topOf(chance)}H${this.leftOf(this.lastStep)}`);
+    const lines = sides.map((chances, side) => {
+      const points = chances.map((chance, at) => `${this.leftOf(steps[at])},${topOf(chance)}`).join(" ");
+      return svgElement("polyline", { class: "wg-odds", points, stroke: colourOf(side), "stroke-dasharray": side % 2 ? "5 3" : "none" });
+    });
+    return [svgElement("path", { class: "wg-hour", d: rules.join("") }), ...lines];
   }
 
   /** The more hits, the taller. */

@@ -29,7 +29,7 @@ from sim.values.fields import FORMAT
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
-QUESTIONS = ("run", "compare", "sweep", "balance", "price", "sensitivity", "tactics")
+QUESTIONS = ("run", "branch", "compare", "sweep", "balance", "price", "sensitivity", "tactics")
 RESOURCES = ("workers", "engine", "out", "cluster", "shard", "progress", "plugins")
 _HEADINGS = ("format", "title", "question", "plugins")
 

@@ -35,8 +35,12 @@ def causes_of_loss(sample: Sample) -> Causes:
     batch, processes = sample.batch, sample.batch.processes
     affordable = UNIT_TICKS_FOUGHT * batch.runs // max(batch.unit_ticks, 1)
     runs = range(first := int(sample.rows["run"][0]), first + min(max(affordable, FEWEST_RUNS), MOST_RUNS, batch.runs))
-    layout = lay_out(batch.scenario, umpired=bool(processes), metrics=_ASKED)
-    results = Setup(batch.scenario, layout, batch.seed, "simpy" if processes else "compiled", processes).fight(runs)
+    if origin := sample.origin():
+        layout, fight = origin.lay_out(batch.scenario, metrics=_ASKED)
+        results = fight(batch.seed, runs, "compiled", None)
+    else:
+        layout = lay_out(batch.scenario, umpired=bool(processes), metrics=_ASKED)
+        results = Setup(batch.scenario, layout, batch.seed, "simpy" if processes else "compiled", processes).fight(runs)
     losses: dict[Unit, Losses] = {}
     for battle in results[:, Column.FIRST_METRIC :].reshape(len(runs), -1, len(_ASKED)).astype(int).tolist():
         for ship, (is_lost, cause, by) in zip(layout.units, battle, strict=True):

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from sim.engine.layout import lay_out
 from sim.scenario.metrics import terms_of
+from sim.study.branching.origins import Onward
 from sim.study.designs.points import Chunk, Point
+from sim.study.questions.branch import Branch
 from sim.study.questions.compare import Comparison
 from sim.study.questions.run import Batch
 from sim.study.replays.fights import replay
@@ -45,6 +47,7 @@ class Sample:
     batch: Batch
     rows: pl.DataFrame
     replay: Callable[[int], Replay]
+    origin: Callable[[], Onward | None] = lambda: None  # of its battles, if they are branches
 
     @property
     def replays(self) -> int:
@@ -97,7 +100,13 @@ def sample_of(battles: Battles) -> Sample:
     if batch._folder and not isinstance(battles, Results):
         battles = Results(batch._folder)
     if isinstance(battles, Results):
-        return Sample(batch, _stored_rows(battles, batch), partial(battles.replay, point=0))
+        return Sample(
+            batch, _stored_rows(battles, batch), partial(battles.replay, point=0), partial(battles._origin, 0)
+        )
+    if isinstance(batch, Branch):
+        runs, origin = range(min(batch.runs, MOST_RUNS_FOUGHT)), partial(batch._origin, 0)
+        setup = Setup.of(batch.scenario, batch.seed, "compiled", origin=origin())
+        return Sample(batch, rows_of([Chunk(Point(0), setup.layout, runs, setup.fight(runs))]), batch.replay, origin)
     scenario, processes, runs = batch.scenario, batch.processes, range(min(batch.runs, MOST_RUNS_FOUGHT))
     layout = lay_out(scenario, umpired=bool(processes))
     results = Setup(scenario, layout, batch.seed, "simpy" if processes else "compiled", processes).fight(runs)

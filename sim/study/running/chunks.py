@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from sim.core.waiting import awaited
 from sim.engine.action import UserProcess, fight_with_simpy
 from sim.engine.compiled import Halt, fight_runs, new_halt
-from sim.engine.layout import Layout, check_finite
+from sim.engine.layout import Layout, check_finite, lay_out
 from sim.engine.results import Results
 from sim.scenario.schema.scenario import Scenario
 
@@ -20,6 +20,16 @@ CHUNKS_AHEAD_PER_WORKER = 3
 Pending = Callable[[], Results]  # waits for a chunk's results
 
 
+class Origin(Protocol):
+    """How a point's battles begin, where that is not at the start on each run's own dice. It must pickle."""
+
+    def lay_out(self, scenario: Scenario) -> tuple[Layout, "Fighter"]: ...
+
+
+class Fighter(Protocol):
+    def __call__(self, seed: int, runs: range, engine: str, halt: Halt | None) -> Results: ...
+
+
 class Setup(NamedTuple):
     """A point that is ready to be fought."""
 
@@ -28,9 +38,25 @@ class Setup(NamedTuple):
     seed: int
     engine: str
     processes: Sequence[UserProcess] = ()
+    origin: Origin | None = None
+    fighter: Fighter | None = None
+
+    @classmethod
+    def of(
+        cls,
+        scenario: Scenario,
+        seed: int,
+        engine: str,
+        processes: Sequence[UserProcess] = (),
+        origin: Origin | None = None,
+    ) -> "Setup":
+        layout, fighter = origin.lay_out(scenario) if origin else (lay_out(scenario, umpired=bool(processes)), None)
+        return cls(scenario, layout, seed, engine, processes, origin, fighter)
 
     def fight(self, runs: range, halt: Halt | None = None) -> Results:
-        if self.engine == "simpy":
+        if self.fighter:
+            results = self.fighter(self.seed, runs, self.engine, halt)
+        elif self.engine == "simpy":
             results = fight_with_simpy(self.scenario, self.layout, self.seed, runs, self.processes)
         else:
             results = fight_runs(self.layout, self.seed, runs, halt)
@@ -57,7 +83,7 @@ class Threads:
 
     def prepare(self, setup: Setup) -> None:
         """Compile before any worker starts, since a worker cannot be stopped while it compiles."""
-        steps = {step for hung in setup.layout.steps.values() for step in hung}
+        steps = {step for hung in setup.layout.steps.values() for step in hung} | {type(setup.origin)}
         if not steps <= self._compiled:
             setup.fight(range(0))
             self._compiled |= steps

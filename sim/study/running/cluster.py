@@ -8,9 +8,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, cast
 
-from sim.engine.layout import Layout, lay_out
 from sim.engine.results import Results
-from sim.scenario.schema.scenario import Scenario
 from sim.study.running.chunks import CHUNKS_AHEAD_PER_WORKER, Pending, Setup
 from sim.values.errors import InputError
 from sim.version import RULES_VERSION
@@ -54,7 +52,7 @@ class Cluster:
         return max(self._threads, 1) * CHUNKS_AHEAD_PER_WORKER
 
     def prepare(self, setup: Setup) -> None:
-        self._scenario = pickle.dumps(setup.scenario)
+        self._scenario = pickle.dumps((setup.scenario, setup.origin))
 
     def submit(self, setup: Setup, runs: range) -> Pending:
         """`setup` is the last that was prepared."""
@@ -103,10 +101,10 @@ def _fight(version: object, scenario: bytes, seed: int, engine: str, runs: range
         raise InputError(
             f"--cluster: a worker has rules version {RULES_VERSION}, not {version}; install the same release"
         )
-    return Setup(*_laid_out(scenario), seed, engine).fight(runs)
+    return _set_up(scenario)._replace(seed=seed, engine=engine).fight(runs)
 
 
 @lru_cache(maxsize=16)
-def _laid_out(pickled: bytes) -> tuple[Scenario, Layout]:
-    scenario = pickle.loads(pickled)
-    return scenario, lay_out(scenario)
+def _set_up(pickled: bytes) -> Setup:
+    scenario, origin = pickle.loads(pickled)
+    return Setup.of(scenario, 0, "compiled", origin=origin)

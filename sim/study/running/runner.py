@@ -10,14 +10,14 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypedDict
 
 from sim.engine.action import UserProcess
-from sim.engine.layout import Layout, lay_out
+from sim.engine.layout import Layout
 from sim.scenario.cautions import giving as cautions
 from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.options import chosen_engine, chosen_workers
 from sim.study.designs.points import Chunk, Failure, Point
 from sim.study.designs.study_files import arguments_given, as_asked
-from sim.study.running.chunks import Pending, Setup, Threads
+from sim.study.running.chunks import Origin, Pending, Setup, Threads
 from sim.study.running.cluster import Cluster
 from sim.study.running.progress import Progress
 from sim.study.running.shards import Shard, sliced
@@ -71,6 +71,7 @@ class Runner:
         self.shard = None if (shard := resources.get("shard")) is None else Shard.parse(shard)
         self.battles_done = 0
         self.failures: list[Failure] = []
+        self.origins: dict[int, Origin] = {}  # by the numbers of the points that have one
         self._question, self._inputs, self._resources, self._processes = question, inputs, resources, processes
         self._started, self._has_prepared = time.perf_counter(), False
         self._store: Store | None = None
@@ -201,7 +202,7 @@ class Runner:
 
     def _set_up(self, point: Point) -> Setup:
         scenario, seed = point.applied_to(self.scenario), self.seed if point.seed is None else point.seed
-        return Setup(scenario, lay_out(scenario, umpired=bool(self._processes)), seed, self.engine, self._processes)
+        return Setup.of(scenario, seed, self.engine, self._processes, self.origins.get(point.number))
 
     def _prepare(self, setup: Setup) -> None:
         self._workers.prepare(setup)

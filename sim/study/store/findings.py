@@ -13,6 +13,7 @@ from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.points import Point
 from sim.study.designs.study_files import as_asked
 from sim.study.questions.balance import Balance
+from sim.study.questions.branch import Branch
 from sim.study.questions.compare import Comparison
 from sim.study.questions.price import Pricing
 from sim.study.questions.run import Batch
@@ -27,6 +28,7 @@ from sim.values.errors import InputError
 
 _KINDS = {
     "run": Batch,
+    "branch": Branch,
     "compare": Comparison,
     "sweep": Sweep,
     "balance": Balance,
@@ -53,6 +55,8 @@ def _marked(result: Any, results: Results) -> Any:
     """Figures fight a batch again for its single battles. Where they cannot, they must read the folder instead."""
     if isinstance(result, Comparison):
         return replace(result, baseline=_marked(result.baseline, results))
+    if isinstance(result, Branch):
+        return replace(result, _folder=results.folder.absolute(), _origin=results._origin)
     if isinstance(result, Batch) and (results._unplugged or not is_current(results.manifest)):
         return replace(result, _folder=results.folder.absolute())
     return result
@@ -106,7 +110,7 @@ def _rebuilt(kind: Any, value: Any) -> Any:
     if origin is list:
         return [_rebuilt(inner[0], own) for own in value]
     if origin is UnionType and isinstance(value, dict | list):
-        return _rebuilt(inner[0], value) if isinstance(value, dict) else tuple(value)
+        return _rebuilt(inner[0], value) if isinstance(value, dict) or get_origin(inner[0]) is list else tuple(value)
     return value
 
 

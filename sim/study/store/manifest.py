@@ -121,6 +121,13 @@ def folder_at(name: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111  Path.expanduser raises on an unknown user
 
 
+def is_folder(name: str | os.PathLike[str]) -> bool:
+    """A folder may be named after its scenario. It is then meant only if it holds results."""
+    # Path's own tests raise on a name that is too long.
+    is_named = os.path.isdir(name) and folded(str(name)) not in bundled("scenario")  # noqa: PTH112
+    return is_named or os.path.isfile(Path(name, MANIFEST))  # noqa: PTH113
+
+
 def seed_in(folder: str | os.PathLike[str]) -> int | None:
     folder = folder_at(folder)
     return read_manifest(folder)["seed"] if os.path.isfile(folder / MANIFEST) else None  # noqa: PTH113

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
@@ -42,6 +42,9 @@ from sim.study.store.totals import with_totals
 from sim.study.tabled import Tabled
 from sim.values.errors import InputError
 from sim.writing import write
+
+if TYPE_CHECKING:
+    from sim.study.branching.origins import Onward
 
 
 class Results(Tabled):
@@ -134,20 +137,15 @@ class Results(Tabled):
         """
         scenario = self.manifest["scenario"]
         rows = with_totals(self.scan(), scenario["sides"])
+        point = self._usual(point)
         rows = rows if point is None else rows.filter(pl.col("point") == self._point(point).number)
         return picked(filtered(rows, where), which, measure, scenario["history"], self._metrics(rows))
 
     def replay(self, run: int = 0, *, point: int | None = None) -> Replay:
         """Fight a run again, from nothing but the folder. `point` may be left out if there is only one."""
-        check_rules_version(self.folder, self.manifest)
-        chosen, run = self._point(point), whole_number("run", run, 0, MOST_RUNS)
-        stretches = self._parts.stretches[chosen.number]
-        if not any(run in stretch.runs for stretch in stretches):
-            first, last = min(own.runs[0] for own in stretches), max(own.runs[-1] for own in stretches)
-            has = "its file is missing" if first < run < last else f"it has {first} to {last}"
-            raise InputError(f"{self.folder}: --run: point {chosen.number} has no run {run}; {has}")
-        seed = self.manifest["seed"] if chosen.seed is None else chosen.seed
-        return replace(replay(self._as_fought(chosen), run, seed=seed), point=chosen.number)
+        number, scenario, run, seed = self._stored_battle(run, point)
+        origin = self._origin(number)
+        return replace(origin.replay(scenario, run, seed) if origin else replay(scenario, run, seed=seed), point=number)
 
     def reproduce(self, *, afresh: bool = False, **resources: Unpack[Resources]) -> Any:
         """Ask the study's question again, from nothing but the manifest, and return what its function returns.
@@ -207,6 +205,38 @@ class Results(Tabled):
             raise InputError(
                 f"{self.folder / FINDINGS}: is damaged; put back a sound copy{rewrite * is_current(self.manifest)}"
             ) from None
+
+    def _stored_battle(self, run: int, point: int | None) -> tuple[int, Scenario, int, int]:
+        """The point's number, and the scenario, run and seed that give one of its battles again."""
+        check_rules_version(self.folder, self.manifest)
+        chosen, run = self._point(self._usual(point)), whole_number("run", run, 0, MOST_RUNS)
+        stretches = self._parts.stretches[chosen.number]
+        if not any(run in stretch.runs for stretch in stretches):
+            first, last = min(own.runs[0] for own in stretches), max(own.runs[-1] for own in stretches)
+            has = "its file is missing" if first < run < last else f"it has {first} to {last}"
+            raise InputError(f"{self.folder}: --run: point {chosen.number} has no run {run}; {has}")
+        return (
+            chosen.number,
+            self._as_fought(chosen),
+            run,
+            self.manifest["seed"] if chosen.seed is None else chosen.seed,
+        )
+
+    def _usual(self, point: int | None) -> int | None:
+        """A branch's other points only serve its first."""
+        return 0 if point is None and self.manifest["question"] == "branch" else point
+
+    def _origin(self, point: int) -> "Onward | None":
+        """Where a point's battles start from, if they are branches."""
+        return self._branching.origin(point) if self.manifest["question"] == "branch" else None
+
+    @cached_property
+    def _branching(self) -> Any:
+        from sim.study.branching.plan import Plan
+
+        return Plan.stored(
+            self._scenario_today, restored(self.manifest["inputs"], self.manifest), self.manifest["seed"], self._parts
+        )
 
     def _as_fought(self, point: Point) -> Scenario:
         """The point's scenario, unless this release would fight it otherwise."""

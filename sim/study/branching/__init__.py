@@ -1,0 +1,1 @@
+"""Fighting on from a moment of one battle, or of all the battles that went a stated way."""

@@ -1,0 +1,116 @@
+import pytest
+
+import sim
+from tests.study.branching.gunboats import GUNBOATS, HIT, HIT_KEY, exact_odds, first_run_with
+from tests.support import armed, events_of, one_on_one, ship, track_of, unit
+
+LIVES = (3, 3)
+
+
+@pytest.fixture(scope="module")
+def moment():
+    return {"run": first_run_with(LIVES, 180), "at": 3, "seed": 1}
+
+
+@pytest.mark.parametrize(
+    ("change", "hits"),
+    [
+        ({"changes": {"sides.blue.accuracy": 2}}, (2 * HIT, HIT)),
+        ({"changes": {"sides.red.units.ship.accuracy": 0.5}}, (HIT, HIT / 2)),
+        ({"orders": {"red.ship": {"fire": False}}}, (HIT, 0)),
+        ({"changes": {"sides.red.open_fire_at": 1000}}, (HIT, 0)),
+    ],
+)
+def test_a_change_holds_from_that_moment_and_is_set_against_going_on(moment, change, hits):
+    found = sim.branch(GUNBOATS, 20_000, **moment, **change)
+    assert found.digest == sim.branch(GUNBOATS, 20_000, **moment).digest
+    exact, own = exact_odds(*LIVES, *hits)["blue"] - exact_odds(*LIVES)["blue"], found.change.outcomes["blue"]
+    assert own.diff == pytest.approx(exact, abs=own.high - own.low)
+    assert found.change.verdict == "higher"
+
+
+@pytest.mark.parametrize("name", ["coronel", "midway"])
+def test_a_change_that_changes_nothing_gives_the_same_battles(name):
+    side = next(iter(sim.load(name).sides))
+    found = sim.branch(
+        name, 10, run=1, at=70, seed=1, orders={side: {"fire": True}}, changes={f"sides.{side}.accuracy": 1}
+    )
+    assert {own.diff for own in found.change.metrics.values()} == {0}
+
+
+def test_an_order_is_a_signal_from_the_guide_and_relieves_the_line_of_its_later_orders():
+    found = sim.branch("coronel", 2, run=1, at=5, seed=1, orders={"british.good-hope": {"heading": 270, "smoke": True}})
+    parent, changed = sim.replay("coronel", 1, seed=1), found.replay(changed=True)
+    assert [row for row in changed.track if row["time_s"] <= 300] == [
+        row for row in parent.track if row["time_s"] <= 300
+    ]
+    for name in ("good-hope", "monmouth"):
+        assert track_of(changed, name, "heading_deg")[40] == pytest.approx(270, abs=2)
+    later = [own for own in events_of(changed, "order") if own["side"] == "british" and own["time_s"] >= 300]
+    assert [(own["time_s"], own["heading_deg"], own["smoke"]) for own in later] == [(300, 270, True)]
+
+
+def test_an_order_that_gives_no_course_leaves_her_later_orders():
+    battle = one_on_one(ship(), ship(), blue_keys={"orders": [{"at": 10, "heading": 90}]}, duration=30)
+    found = sim.branch(battle, 2, at=5, seed=1, orders={"blue": {"speed": 10}}).replay(changed=True)
+    assert (track_of(found, "a", "heading_deg")[-1], track_of(found, "a", "speed_kn")[-1]) == pytest.approx((90, 10))
+
+
+def test_an_order_may_wait_for_a_condition_or_give_a_route():
+    battle = one_on_one(ship(), ship(), duration=30)
+    orders = {"blue.a": [{"route": [[0, -9000]], "speed": 12}, {"when": {"enemy_beyond": 4000}, "speed": 0}]}
+    found = sim.branch(battle, 2, at=5, seed=1, orders=orders).replay(changed=True)
+    assert track_of(found, "a", "speed_kn")[-1] == 0
+    assert -6000 < track_of(found, "a", "y_yd")[-1] < -3000
+
+
+def test_a_doctrine_is_given_as_an_order():
+    battle = one_on_one(armed(to=1000), ship(max_speed=1), apart=5000)
+    found = sim.branch(battle, 2, at=5, seed=1, changes={"sides.blue.doctrine": "engage"})
+    assert (found.outcomes["blue"].p, found.change.outcomes["blue"].diff) == (0, 1)
+    assert track_of(found.replay(changed=True), "a", "x_yd")[10] == 0
+
+
+def test_a_ship_may_be_sent_for_and_the_time_limit_moved(moment):
+    help_ = unit("gunboat", 0, 500, arrives=4)
+    found = sim.branch(GUNBOATS, 2000, **moment, changes={"sides.blue.units.help": help_})
+    assert found.change.verdict == "higher"
+    assert "blue.help.lost" in found.change.newcomers
+    short = sim.branch(GUNBOATS, 200, **moment, changes={"duration": 3.5})
+    assert short.metrics["duration_s"].mean + short.change.metrics["duration_s"].diff == pytest.approx(210)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"sides.blue.units.ship.position": [0, 100]}, "blue.ship would have been in another place"),
+        ({"sides.blue.units.ship.heading": 90}, "give an --order"),
+        ({"classes.gunboat.life": 6}, "blue.ship would have had other life left"),
+        ({"sides.blue.units.help": unit("gunboat", 0, 50_000)}, "blue.help would have been in the battle"),
+        ({"sides.blue.units.ship.orders": [{"at": 1, "speed": 0}]}, "an order of blue.ship that is due at 1 min"),
+        ({HIT_KEY: 1}, "would have ended otherwise"),
+    ],
+)
+def test_a_change_that_could_only_apply_before_is_refused_with_the_reason(moment, change, reason, tmp_path):
+    with pytest.raises(sim.InputError, match=f"could only apply before 3 min: .*{reason}"):
+        sim.branch(GUNBOATS, **moment, changes=change, out=tmp_path / "kept")
+    assert not (tmp_path / "kept").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"orders": {"blue.shp": {"speed": 1}}}, "did you mean 'blue.ship'"),
+        ({"orders": {"blue": {"sped": 1}}}, "did you mean 'speed'"),
+        ({"orders": {"blue": {}}}, "orders nothing"),
+        ({"orders": {"blue": 90}}, "must be a table"),
+        ({"orders": {"blue": {"at": 1, "speed": 1}}}, "is before the branch"),
+        ({"orders": {"blue": {"target": "blue.ship"}}}, "enemy ship"),
+        ({"orders": [{"speed": 1}]}, "orders: must be a table"),
+        ({"changes": {"duration": 2}}, "cannot be shorter"),
+        ({"changes": {"sides.blu.doctrine": "hold"}}, "did you mean 'blue'"),
+    ],
+)
+def test_a_bad_change_is_refused(moment, change, message):
+    with pytest.raises(sim.InputError, match=message):
+        sim.branch(GUNBOATS, **moment, **change)
