@@ -74,8 +74,8 @@ def _middle(estimate: Odds | Estimate) -> float:
     return estimate.p if isinstance(estimate, Odds) else estimate.mean
 
 
-def _panels(rows: int) -> list[Axes]:
-    return plt.subplots(rows, figsize=(6.4, 2.2 * rows), layout="constrained")[1]
+def _panels(rows: int, inches: float = 2.2) -> list[Axes]:
+    return plt.subplots(rows, figsize=(6.4, inches * rows), layout="constrained")[1]
 
 
 def _compared(file: Path, runs: int | None, measures: list[str]) -> dict[str, object]:
@@ -119,7 +119,28 @@ def momentum(file: Path, runs: int | None) -> dict[str, object]:
     return {"study": study, "under_way": under_way}
 
 
-STUDIES = {own.__name__.replace("_", "-"): own for own in (canopus, bismarck, fifth_carrier, tickets, momentum)}
+def dogger_bank_luck(file: Path, runs: int | None) -> dict[str, object]:
+    """Learn how well each side shot, and then fight the battle again with that doubt."""
+    is_draft = runs is not None
+    study = sim.infer(file, runs=runs, points=50 if is_draft else None)
+    for ax, unknown in zip(_panels(2, inches=3), study.unknowns, strict=True):
+        sim.figures.posterior(study, ax, unknown=unknown)
+    ships = ("lion", "tiger", "princess-royal", "new-zealand", "indomitable")
+    lost = "+".join(f"british.{ship}.lost" for ship in ships)
+    doubt = {"posterior": study, "worlds": 2 if is_draft else 150, "measure": lost, "seed": study.seed}
+    again = sim.compare(study.scenario, runs or 50, variant="pursuit", **doubt)
+    return {
+        "study": study,
+        "again": again,
+        "lost": lost,
+        "plain": sim.run(study.scenario, runs or 2000, seed=study.seed),
+    }
+
+
+STUDIES = {
+    own.__name__.replace("_", "-"): own
+    for own in (canopus, bismarck, fifth_carrier, tickets, momentum, dogger_bank_luck)
+}
 
 
 def redo(name: str, out: Path = FOLDER, runs: int | None = None) -> Path:

@@ -9,6 +9,8 @@ from .study.questions.branch import Branch as Branch
 from .study.questions.branch import branch as branch
 from .study.questions.compare import Comparison as Comparison
 from .study.questions.compare import compare as compare
+from .study.questions.infer import Inference as Inference
+from .study.questions.infer import infer as infer
 from .study.questions.price import Pricing as Pricing
 from .study.questions.price import price as price
 from .study.questions.run import Batch as Batch

@@ -1,6 +1,7 @@
 """Every figure of the reports. Each takes a result and, if you like, an Axes to draw on, and returns the Axes."""
 
 from sim.report.figures.battles import aircraft_losses, distribution, fates, hits, losses, odds
+from sim.report.figures.beliefs import posterior
 from sim.report.figures.branches import odds_through_time
 from sim.report.figures.history import record, trust
 from sim.report.figures.plans import tactics
@@ -18,6 +19,7 @@ __all__ = [
     "losses",
     "odds",
     "odds_through_time",
+    "posterior",
     "prices",
     "record",
     "sensitivities",

@@ -21,7 +21,10 @@ def test_a_study_file_passes_check(weathergage, name):
 def test_a_page_is_written_from_the_results(name, tmp_path):
     page = redo(name, tmp_path, runs=4).read_text(encoding="utf-8")
     file = FOLDER / f"{name}.toml"
-    first = sim.sweep(file, runs=4).points[0] if name == "bismarck" else sim.compare(file, 4).baseline
+    if name == "dogger-bank-luck":
+        first = sim.run("dogger-bank", 4, seed=1)
+    else:
+        first = sim.sweep(file, runs=4).points[0] if name == "bismarck" else sim.compare(file, 4).baseline
     assert chance(first.outcomes["draw"]) in page
     assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
 

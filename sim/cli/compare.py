@@ -34,11 +34,9 @@ def compare(
     tolerance: Annotated[
         float | None, typer.Option(help="A smaller difference is negligible. Left out, 0.005 for an outcome.")
     ] = None,
-    unknowns: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--unknown", metavar="PATH=SPREAD", help="A guess, as LOW..HIGH or '{normal=[MEAN,DEVIATION]}'. Repeatable."
-        ),
+    unknowns: options.Unknowns = None,
+    posterior: Annotated[
+        str | None, typer.Option(metavar="DIR|F.json", help="Take as unknowns what `infer` found, and kept there.")
     ] = None,
     worlds: Annotated[
         int | None, typer.Option(parser=count, metavar="N", help="How many draws of the unknowns. Left out, 100.")
@@ -54,13 +52,6 @@ def compare(
 
     if no_variant and common.setdefault("variant", []):
         raise InputError("--no-variant: cannot go with --variant; leave one of them out")
-    tables = given(changes=_table("--with", changes), unknowns=_table("--unknown", unknowns))
+    tables = given(changes=options.table_of("--with", changes), unknowns=options.table_of("--unknown", unknowns))
     flags = given(measure=measure, until_decided=until_decided or None, tolerance=tolerance, worlds=worlds)
-    return compare.compare(scenario, runs, **tables, **flags, **common), comparison_report
-
-
-def _table(flag: str, settings: list[str] | None) -> dict[str, object] | None:
-    try:
-        return options.changes(settings) or None
-    except InputError as error:
-        raise InputError(str(error).replace("--set", flag, 1)) from None
+    return compare.compare(scenario, runs, **tables, posterior=posterior, **flags, **common), comparison_report

@@ -16,6 +16,7 @@ from sim.cli import (
     coast,
     compare,
     folders,
+    infer,
     library,
     price,
     reports,
@@ -43,6 +44,7 @@ app.command()(balance.balance)
 app.command()(price.price)
 app.command()(sensitivity.sensitivity)
 app.command()(tactics.tactics)
+app.command()(infer.infer)
 app.command()(battles.validate)
 app.command()(reports.report)
 app.command()(folders.merge)

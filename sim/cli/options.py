@@ -43,6 +43,12 @@ StudyRuns = Annotated[
 Vary = Annotated[
     list[str] | None, typer.Option(metavar="PATH=VALUES", help="A factor, as PATH=a,b,c or PATH=LOW..HIGH. Repeatable.")
 ]
+Unknowns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--unknown", metavar="PATH=SPREAD", help="A guess, as LOW..HIGH or '{normal=[MEAN,DEVIATION]}'. Repeatable."
+    ),
+]
 Out = Annotated[
     str | None, typer.Option(metavar="DIR", help="Keep every run in this folder. The same command resumes it.")
 ]

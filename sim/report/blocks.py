@@ -11,6 +11,7 @@ from markupsafe import Markup
 from sim.report.balance import balance_report
 from sim.report.branch import branch_report
 from sim.report.compare import comparison_report
+from sim.report.inference import inference_report
 from sim.report.odds import batch_report
 from sim.report.pieces import Cited, Keyed, Piece, Sourced
 from sim.report.prices import price_report
@@ -24,6 +25,7 @@ _REPORTS: dict[str, Callable[[Any], Iterable[Piece]]] = {
     "Batch": batch_report,
     "Branch": branch_report,
     "Comparison": comparison_report,
+    "Inference": inference_report,
     "Pricing": price_report,
     "Sensitivity": sensitivity_report,
     "Sweep": sweep_report,

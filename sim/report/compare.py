@@ -7,7 +7,7 @@ from sim.report.changes import Change, change_in
 from sim.report.doubt import SAMPLING, chance, unsure_note
 from sim.report.forces import loss_metrics
 from sim.report.pieces import Piece, Words, heading, table
-from sim.report.unknowns import doubted_measure, kept_sign, unknowns_report
+from sim.report.unknowns import carried, doubted_measure, kept_sign, unknowns_report
 from sim.report.varied import what_if_title, wording_of
 from sim.report.wording import BASELINE, Wording
 from sim.scenario.metrics import NO_WINNER
@@ -27,6 +27,9 @@ def comparison_report(found: Comparison) -> Iterator[Piece]:
         yield Words(doubted_measure(found, found.doubt, wording), "answer")
     else:
         yield Words(_answer(found, changes), "answer")
+    if found.doubt and changes:
+        name, headline = _headline(found, changes)
+        yield from carried(found.doubt, name, headline.name, wording)
     for name, own in changes.items():
         yield from _what_if(found, name, own, wording)
     if found.doubt:

@@ -10,7 +10,7 @@ from sim.report.blocks import TEMPLATES, report_on
 from sim.report.branch import branch_report, is_only_a_line
 from sim.report.briefing import order_of_battle, place_and_time, terms_of_victory
 from sim.report.compare import headline_measure
-from sim.report.figures import battles, branches, history, plans, studies, sweeps
+from sim.report.figures import battles, beliefs, branches, history, plans, studies, sweeps
 from sim.report.figures.inline import inline
 from sim.report.figures.track import track_chart
 from sim.report.forces import loss_metrics
@@ -27,6 +27,7 @@ from sim.scenario.schema.scenario import Scenario
 from sim.study.questions.balance import Balance
 from sim.study.questions.branch import Branch
 from sim.study.questions.compare import Comparison
+from sim.study.questions.infer import Inference
 from sim.study.questions.price import Pricing
 from sim.study.questions.run import RUNS, Batch, run
 from sim.study.questions.sensitivity import Sensitivity
@@ -153,6 +154,10 @@ def _own_figures(result: Any) -> Iterator[Markup]:
             yield inline(history.trust, result)
         for name in dict.fromkeys(own.scenario for own in result.observations):
             yield inline(history.record, result, scenario=name)
+    elif isinstance(result, Inference):
+        yield from (inline(beliefs.posterior, result, unknown=path) for path in beliefs.in_order_of_interest(result))
+        for link in result.links[:MOST_CURVES]:
+            yield inline(beliefs.posterior, result, unknown=link.first, against=link.second)
     elif isinstance(result, Sweep):
         factors = [name for point in sweeps.points_measured(result)[:1] for name in point.values]
         views = [factors[:2], *([name] for name in factors[:MOST_CURVES] if len(factors) > 2)] if factors else []

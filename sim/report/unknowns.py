@@ -10,12 +10,16 @@ from sim.report.pieces import Keyed, Piece, Words, heading, table
 from sim.report.typed import SPREADS
 from sim.report.varied import what_if_title
 from sim.report.wording import BASELINE, Wording
+from sim.study.designs.posteriors import POSTERIOR
 from sim.study.designs.unknowns import figures_typed
 from sim.study.designs.worlds import Doubt, Doubted, KeptSign
 from sim.study.questions.compare import Comparison
 from sim.study.statistics.differences import Difference
 from sim.study.statistics.estimates import Estimate
 from sim.words import capital, counted
+
+# A posterior's interval is written as if it were this much narrower, so that its ends can be told from its middle.
+FINER = 4
 
 
 def kept_sign(kept: KeptSign, worlds: int, subject: str) -> str:
@@ -33,12 +37,23 @@ def doubted_measure(found: Comparison, doubt: Doubt, wording: Wording) -> str:
     return f"Given the unknowns, {wording.subject(found.measure)} is {mean} (9 worlds in 10: {spread})."
 
 
+def carried(doubt: Doubt, name: str, measure: str, wording: Wording) -> Iterator[Words]:
+    """A what-if's change with the doubt of a posterior, if there is one, to follow the answer that lacks it."""
+    own = (doubt.variants[name].outcomes | doubt.variants[name].metrics).get(measure)
+    if own and any(POSTERIOR in spread for spread in doubt.unknowns.values()):
+        size, interval, spread = _changes(measure, own, wording)
+        yield Words(
+            f"That takes the scenario's own figures as true. With those learnt from the record, the change is {size} "
+            f"(95% interval {interval}; 9 worlds in 10: {spread})."
+        )
+
+
 def unknowns_report(found: Comparison, doubt: Doubt, names: list[str], wording: Wording) -> Iterator[Piece]:
     yield heading(f"Over {doubt.worlds:,} worlds drawn from the unknowns")
     yield Words("A world is one guess at all the unknown inputs, in which the battles are fought again.")
     typed = figures_typed(found._asked.get("unknowns", {}))
     guesses = (
-        [Keyed(capital(wording.path(path)), path), _guess(path, spread, typed.get(path), wording)]
+        [Keyed(capital(wording.path(path)), path), guess_words(path, spread, typed.get(path), wording)]
         for path, spread in doubt.unknowns.items()
     )
     yield table(["Unknown", "Guess"], guesses, 2)
@@ -59,8 +74,11 @@ def unknowns_report(found: Comparison, doubt: Doubt, names: list[str], wording: 
     yield from unsure_note(own.unsure for own in shown)
 
 
-def _guess(path: str, spread: Mapping[str, Any], typed: Any, wording: Wording) -> str:
+def guess_words(path: str, spread: Mapping[str, Any], typed: Any, wording: Wording) -> str:
     ((shape, figures),) = spread.items()
+    if shape == POSTERIOR:
+        p05, p50, p95 = (wording.unit_of(path).write(own, 0, (figures[2] - figures[0]) / FINER) for own in figures)
+        return f"from the record: about {p50} (90% interval {p05} to {p95})"
     unit = wording.unit_of(path, typed)
     # A deviation is a length of time, even where the mean is a time of day.
     return SPREADS[shape].format(

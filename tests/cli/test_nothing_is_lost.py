@@ -21,6 +21,7 @@ STUDIES = [
     "price coronel",
     f"sensitivity duel.toml --vary {LIFE} --vary duration=5..9",
     "tactics duel.toml",
+    "infer coronel --unknown sides.german.accuracy=0.5..2",
     "validate coronel",
 ]
 FAULTS = [

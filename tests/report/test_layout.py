@@ -42,6 +42,7 @@ PAGES = {
         "--order=british={turn_away=90, smoke=true}",
     ],
     "a stated course": ["branch", CASES / "turning-point.toml", "--given=red.ship.life=..1@2", "--population=200"],
+    "infer": ["infer", CASES / "practice.toml", f"--unknown={HIT}=0..1", "--points=50", "--runs=40"],
     "validate": ["validate", "coronel", "river-plate", "--runs=10"],
 }
 

@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import sim
-from tests.support import DUEL, ROOT
+from tests.support import CASES, DUEL, ROOT
 
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
 # `dask worker` cannot switch its HTTP server off, so that is bound to loopback too.
@@ -60,6 +60,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_digest(cluster, tmp_path)
 
     assert sim.sweep(**study, cluster=address, out=tmp_path, progress=kill_one).digest == local.digest
     assert [worker.poll() is None for worker in workers] == [False, True]
+
+
+def test_an_inference_on_a_cluster_is_the_local_one(cluster):
+    study = {"scenario": CASES / "practice.toml", "unknowns": {HIT: "0..1"}, "points": 50, "runs": 40, "seed": 1}
+    assert sim.infer(**study, cluster=cluster[0]).to_dict() == sim.infer(**study).to_dict()
 
 
 def test_with_no_workers_it_says_so_and_ctrl_c_keeps_what_was_stored(tmp_path):

@@ -17,8 +17,8 @@ _BAND: dict[str, Any] = {"color": style.colour(FAIR_LOOK), "alpha": 0.18, "linew
 _UNIT_WORDS = {"deg": "degrees", "%": "per cent"}
 
 
-def rule_factor(axis: Any, varied: Varied, values: Sequence[float], length_pt: float) -> None:
-    """For data that are `values` divided by the size of the unit."""
+def rule_factor(axis: Any, varied: Varied, values: Sequence[float], length_pt: float, ticked: bool = True) -> None:
+    """For data that are `values` divided by the size of the unit. If `ticked`, a few values become the ticks."""
     unit, is_whole = varied.unit, all(type(value) is int for value in values) and varied.unit.size == 1
     name = "time of day" if unit.start else _UNIT_WORDS.get(unit.name, unit.name)
     axis.set_label_text(fitted(f"{varied.label} ({name})" if name else varied.label, length_pt - 2 * TYPE_PT))
@@ -26,7 +26,8 @@ def rule_factor(axis: Any, varied: Varied, values: Sequence[float], length_pt: f
         scales.as_clock(axis, length_pt, unit.start, 60 * min(values), 60 * max(values))
         return
     scales.as_numbers(axis, length_pt, is_whole)
-    _tick_the_values(axis, np.unique(values) / unit.size, length_pt)
+    if ticked:
+        _tick_the_values(axis, np.unique(values) / unit.size, length_pt)
     if varied.factor.path.endswith("year"):
         axis.set_major_formatter(lambda year, _: f"{year:g}")
 

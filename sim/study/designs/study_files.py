@@ -22,14 +22,14 @@ from sim.scenario.reading.inheritance import rulesets_read_once
 from sim.scenario.reading.overlays import Layer
 from sim.scenario.reading.resolving import from_layers
 from sim.study.designs.factors import MOST_POINTS
-from sim.study.store.manifest import seed_in
+from sim.study.store.manifest import folder_at, seed_in
 from sim.values.errors import InputError, PluginError, shown, unknown
 from sim.values.fields import FORMAT
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
-QUESTIONS = ("run", "branch", "compare", "sweep", "balance", "price", "sensitivity", "tactics")
+QUESTIONS = ("run", "branch", "compare", "sweep", "balance", "price", "sensitivity", "tactics", "infer")
 RESOURCES = ("workers", "engine", "out", "cluster", "shard", "progress", "plugins")
 _HEADINGS = ("format", "title", "question", "plugins")
 
@@ -72,8 +72,8 @@ def reads_study_files(question: Callable[Arguments, Answer]) -> Callable[Argumen
 
 
 def as_asked(arguments: Mapping[str, Any], inputs: Mapping[str, Any]) -> Table:
-    """A study's arguments, with a design's rows in place of its file, which may since have gone."""
-    return {**arguments, **({"design": inputs["design"]} if "design" in inputs else {})}
+    """A study's arguments, with a design's rows and a posterior's draws in place of files that may have gone."""
+    return {**arguments, **{key: inputs[key] for key in ("design", "posterior") if key in inputs}}
 
 
 def _unboxed(value: Any) -> Any:
@@ -167,6 +167,8 @@ def _anchored(arguments: Table, folder: Path) -> Table:
         arguments["rules"] = ruleset(arguments["rules"])
     if isinstance(arguments.get("design"), str) and Path(arguments["design"]).suffix:
         arguments["design"] = folder / arguments["design"]
+    if isinstance(arguments.get("posterior"), str):
+        arguments["posterior"] = folder / folder_at(arguments["posterior"])
     factors = arguments.get("factors")
     for name, entry in factors.items() if isinstance(factors, dict) else ():
         if isinstance(entry, dict):

@@ -1,15 +1,17 @@
 """Keys whose true figures are only guessed, and the worlds that are drawn from those guesses."""
 
+import math
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.factors import Factor, parse_factor
-from sim.study.statistics.intervals import to_digits
+from sim.study.statistics.intervals import Numbers, to_digits
 from sim.values.errors import BadKeyError, InputError, dotted, shown
 from sim.values.quantities import measure, split_quantity
 from sim.values.spreads import SHAPES, Spread, figure_or_spread
@@ -22,6 +24,27 @@ class Unknown:
     path: str
     spread: Spread
     is_whole: bool
+
+    @property
+    def guess(self) -> dict[str, Any]:
+        return self.spread.model_dump(exclude_none=True)
+
+    def value_at(self, share: float) -> float:
+        """The value that has this share of the distribution below it. The share is more than 0 and less than 1."""
+        if self.spread.normal:
+            figure = self.spread.normal[0] + self.spread.normal[1] * NormalDist().inv_cdf(share)
+        elif self.spread.triangular:
+            low, mode, high = self.spread.triangular
+            rising, falling = share * (high - low) * (mode - low), (1 - share) * (high - low) * (high - mode)
+            figure = low + math.sqrt(rising) if share * (high - low) < mode - low else high - math.sqrt(falling)
+        else:
+            low, high = self.spread.uniform or (0, 0)
+            figure = Factor(self.path, self.path, low=low, high=high, is_whole=self.is_whole).value_at(share)
+        return round(figure) if self.is_whole else to_digits(figure)
+
+    def evenly(self, count: int) -> Numbers:
+        """So many values, each standing for an equal share of the distribution."""
+        return np.array([self.value_at((place + 0.5) / count) for place in range(count)])
 
     def draws(self, seed: int) -> Iterator[float]:
         """Each key has dice of its own, so adding an unknown leaves the others' draws alone."""

@@ -13,6 +13,7 @@ from sim.study.designs.lacking import check_held
 from sim.study.designs.options import LARGEST_SEED
 from sim.study.designs.pairing import Columns, Pairs, abreast
 from sim.study.designs.points import Point
+from sim.study.designs.posteriors import Learnt
 from sim.study.designs.unknowns import Unknown
 from sim.study.running.runner import Runner
 from sim.study.statistics.differences import Moments, doubling
@@ -75,7 +76,7 @@ class Worlds:
         self,
         scenario: Scenario,
         arms: Sequence[Point],
-        unknowns: Sequence[Unknown],
+        unknowns: Sequence[Unknown | Learnt],
         count: int,
         seed: int,
         measure: str,
@@ -83,7 +84,7 @@ class Worlds:
         self._scenario, self._arms, self._redrawn = scenario, arms, 0
         self._measure = measure
         self._draws = {unknown.path: unknown.draws(seed) for unknown in unknowns}
-        self._spreads = {unknown.path: unknown.spread.model_dump(exclude_none=True) for unknown in unknowns}
+        self._spreads = {unknown.path: unknown.guess for unknown in unknowns}
         seeds = np.random.default_rng(seed).integers(LARGEST_SEED, size=count).tolist()
         self._worlds = [self._drawn(number, own) for number, own in enumerate(seeds, start=1)]
 

@@ -16,9 +16,11 @@ from sim.study.designs.factors import NO_VARIANT, VARIANT
 from sim.study.designs.lacking import check_held
 from sim.study.designs.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.designs.pairing import Columns, Pairs, abreast
+from sim.study.designs.posteriors import Learnt, as_kept, posterior_of
 from sim.study.designs.study_files import reads_study_files
-from sim.study.designs.unknowns import unknowns_of
+from sim.study.designs.unknowns import Unknown, unknowns_of
 from sim.study.designs.worlds import Doubt, Worlds, layered
+from sim.study.questions.infer import Inference
 from sim.study.questions.run import Batch, batch_of
 from sim.study.running.runner import Point, Resources, Runner
 from sim.study.statistics.differences import Difference, doubling
@@ -92,6 +94,7 @@ def compare(
     until_decided: bool = False,
     tolerance: float | None = None,
     unknowns: Mapping[str, Any] | None = None,
+    posterior: Inference | str | os.PathLike[str] | Mapping[str, Any] | None = None,
     worlds: int = 100,
     seed: int | None = None,
     variant: str | Sequence[str] | None = None,
@@ -105,6 +108,7 @@ def compare(
     are taken. `rules` and `set` apply to the baseline and the what-ifs alike. The verdict is on `measure`, by default
     the first side's wins. `until_decided` fights on, to at most `runs`, until each difference in it is clear or is
     smaller than `tolerance`. `unknowns` maps dotted keys to distributions, from which so many `worlds` are drawn.
+    `posterior` adds the unknowns that `infer` found: its result, its folder, or its JSON as a file or a table.
     """
     scenario, seed = load(scenario), chosen_seed(seed)
     if not isinstance(until_decided, bool):
@@ -112,7 +116,7 @@ def compare(
     runs = whole_number("runs", (RUNS_UNTIL_DECIDED if until_decided else RUNS) if runs is None else runs, 2, MOST_RUNS)
     arms = _arms(scenario, variant, changes, Point(0, rules=None if rules is None else str(rules), set=set or {}))
     baseline, *what_ifs = (arm.applied_to(scenario) for arm in arms)
-    if not what_ifs and not unknowns:
+    if not what_ifs and not unknowns and posterior is None:
         raise InputError(f"{name_of(scenario)}: variants: there is nothing to compare; add one, or --with PATH=VALUE")
     measure = next(iter(baseline.sides)) if measure is None else measure
     check_measure(baseline, measure)
@@ -121,14 +125,16 @@ def compare(
     for name, other in zip(names, what_ifs, strict=True):
         check_held(other, measure, f"the what-if {shown(name)}")
     tolerance = _chosen_tolerance(tolerance, measure in outcome_names(baseline))
-    guesses, count = unknowns_of(baseline, unknowns or {}), whole_number("worlds", worlds, 2, MOST_WORLDS)
+    guessed, count = unknowns_of(baseline, unknowns or {}), whole_number("worlds", worlds, 2, MOST_WORLDS)
+    learnt = posterior_of(baseline, posterior, guessed)
+    guesses: list[Unknown | Learnt] = [*learnt, *guessed]
     if guesses:  # Stored runs all have the same columns, and world 0 is the scenario as it stands.
         arms = [replace(arm, values=arm.values | {"world": 0}) for arm in arms]
     drawn = Worlds(scenario, arms, guesses, count, seed, measure) if guesses else None
     pairs = {name: Pairs(Columns(measure, baseline, other)) for name, other in zip(names, what_ifs, strict=True)}
 
     inputs = {"runs": runs, "points": [*map(asdict, arms)], "measure": measure, "until_decided": until_decided}
-    inputs |= {"tolerance": tolerance, "unknowns": unknowns or {}, "worlds": count}
+    inputs |= {"tolerance": tolerance, "unknowns": unknowns or {}, "worlds": count, **as_kept(learnt)}
     with Runner("compare", scenario, inputs, seed, resources) as runner:
         batch = _fight(runner, arms, [*pairs.values()], runs, until_decided, tolerance)
         found = _what_ifs(pairs, partial(_errors, batch.runs, until_decided), until_decided, tolerance)

@@ -15,6 +15,7 @@ from sim.study.designs.study_files import as_asked
 from sim.study.questions.balance import Balance
 from sim.study.questions.branch import Branch
 from sim.study.questions.compare import Comparison
+from sim.study.questions.infer import Inference
 from sim.study.questions.price import Pricing
 from sim.study.questions.run import Batch
 from sim.study.questions.sensitivity import Sensitivity
@@ -35,6 +36,7 @@ _KINDS = {
     "price": Pricing,
     "sensitivity": Sensitivity,
     "tactics": Tactics,
+    "infer": Inference,
 }
 
 
