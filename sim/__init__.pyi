@@ -7,6 +7,8 @@ from .study.questions.balance import Balance as Balance
 from .study.questions.balance import balance as balance
 from .study.questions.branch import Branch as Branch
 from .study.questions.branch import branch as branch
+from .study.questions.builds import Builds as Builds
+from .study.questions.builds import builds as builds
 from .study.questions.compare import Comparison as Comparison
 from .study.questions.compare import compare as compare
 from .study.questions.infer import Inference as Inference

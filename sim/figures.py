@@ -3,6 +3,7 @@
 from sim.report.figures.battles import aircraft_losses, distribution, fates, hits, losses, odds
 from sim.report.figures.beliefs import posterior
 from sim.report.figures.branches import odds_through_time
+from sim.report.figures.builds import builds
 from sim.report.figures.history import record, trust
 from sim.report.figures.plans import tactics
 from sim.report.figures.studies import balance, differences, prices, sensitivities
@@ -12,6 +13,7 @@ from sim.report.figures.track import track_chart
 __all__ = [
     "aircraft_losses",
     "balance",
+    "builds",
     "differences",
     "distribution",
     "fates",

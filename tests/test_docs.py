@@ -10,7 +10,7 @@ from tests.support import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # One needs a scheduler or a job array, which tests/study/test_cluster.py provides. The other holds benchmarks.
 RUNNABLE = [page for page in PAGES if page.name not in ("cluster.md", "performance.md")]
-FEW_RUNS = dict.fromkeys(("run", "branch", "compare", "sweep", "validate", "tactics"), ("--runs", 20))
+FEW_RUNS = dict.fromkeys(("run", "branch", "compare", "sweep", "validate", "tactics", "builds"), ("--runs", 20))
 FEW_RUNS["infer"] = ("--points", 50, "--runs", 4)
 
 

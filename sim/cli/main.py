@@ -13,6 +13,7 @@ from sim.cli import (
     balance,
     battles,
     branch,
+    builds,
     coast,
     compare,
     folders,
@@ -42,6 +43,7 @@ app.command()(branch.branch)
 app.command()(sweep.sweep)
 app.command()(balance.balance)
 app.command()(price.price)
+app.command()(builds.builds)
 app.command()(sensitivity.sensitivity)
 app.command()(tactics.tactics)
 app.command()(infer.infer)

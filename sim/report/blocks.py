@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from sim.report.balance import balance_report
 from sim.report.branch import branch_report
+from sim.report.builds import builds_report
 from sim.report.compare import comparison_report
 from sim.report.inference import inference_report
 from sim.report.odds import batch_report
@@ -24,6 +25,7 @@ _REPORTS: dict[str, Callable[[Any], Iterable[Piece]]] = {
     "Balance": balance_report,
     "Batch": batch_report,
     "Branch": branch_report,
+    "Builds": builds_report,
     "Comparison": comparison_report,
     "Inference": inference_report,
     "Pricing": price_report,

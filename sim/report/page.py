@@ -11,6 +11,7 @@ from sim.report.branch import branch_report, is_only_a_line
 from sim.report.briefing import order_of_battle, place_and_time, terms_of_victory
 from sim.report.compare import headline_measure
 from sim.report.figures import battles, beliefs, branches, history, plans, studies, sweeps
+from sim.report.figures.builds import builds
 from sim.report.figures.inline import inline
 from sim.report.figures.track import track_chart
 from sim.report.forces import loss_metrics
@@ -26,6 +27,7 @@ from sim.report.wording import Wording
 from sim.scenario.schema.scenario import Scenario
 from sim.study.questions.balance import Balance
 from sim.study.questions.branch import Branch
+from sim.study.questions.builds import Builds
 from sim.study.questions.compare import Comparison
 from sim.study.questions.infer import Inference
 from sim.study.questions.price import Pricing
@@ -47,6 +49,7 @@ _OWN_FIGURES: dict[type, Any] = {
     Batch: battles.odds,
     Balance: studies.balance,
     Pricing: studies.prices,
+    Builds: builds,
     Sensitivity: studies.sensitivities,
     Tactics: plans.tactics,
 }

@@ -26,6 +26,7 @@ COMMANDS = {
     "balance": ["--runs", 2000, "--vary", f"{GAIN}=0..0.4", "--measure", "blue.straddles", "--target", 0.5],
     "sensitivity": ["--runs", 10, "--samples", 16, "--vary", f"{GAIN}=0..0.4", "--vary", f"{REACH}=2000..4000"],
     "price": ["--runs", 5, "--matches", 50, "--ships", 3, *PRICED],
+    "builds": ["--runs", 5, "--budget", 1, *PRICED],
     "tactics": ["--runs", 10, *TWO_GUNBOATS],
     "infer": ["--runs", 5, "--points", 50, "--unknown", f"{GAIN}=0..0.4", *RECORD],
     "validate": ["--runs", 50, *RECORD],

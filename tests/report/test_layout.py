@@ -31,6 +31,7 @@ PAGES = {
     "a sweep of two": ["sweep", DUEL, *UNEVEN, "--runs=200", f"--vary={HIT}=0.1..0.9:4", f"--vary={REACH}=2 km,3 km"],
     "balance": ["balance", DUEL, *UNEVEN, "--runs=100", f"--vary={HIT}=0.1..0.9", "--side=blue"],
     "price": ["price", DUEL, "--runs=2", "--matches=50", "--class=gunboat", "--class=bremen"],
+    "builds": ["builds", ROOT / "tests/cases/three-ways.toml", "--budget=20", "--runs=10"],
     "sensitivity": ["sensitivity", DUEL, *UNEVEN, "--runs=2", "--samples=16", f"--vary={HIT}=0.1..0.9"],
     "tactics": ["tactics", DUEL, "--runs=4"],
     "the odds through time": ["branch", CASES / "turning-point.toml", "--runs=500", "--run=1"],

@@ -18,6 +18,7 @@ STUDIES = {
     "balance": (["--runs", 50, "--vary", f"{HIT}=0.1..0.9", "--measure", "draw", "--target", 0.3], "The chance of"),
     "sensitivity": (["--runs", 2, "--samples", 16, "--vary", f"{HIT}=0.1..0.9"], "What moves"),
     "tactics": (["--runs", 2], "The score for blue"),
+    "builds": (["--runs", 2, "--budget", 2, "--set", "classes.gunboat.points=1"], "Fleets worth playing"),
     "price": (["--runs", 2, "--matches", 50, "--class", "gunboat", "--class", "bremen"], "Fair prices"),
 }
 

@@ -61,6 +61,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_digest(cluster, tmp_path)
     assert sim.sweep(**study, cluster=address, out=tmp_path, progress=kill_one).digest == local.digest
     assert [worker.poll() is None for worker in workers] == [False, True]
 
+    # A study that chooses its battles as it goes, on the worker that is left.
+    bought = partial(sim.builds, CASES / "three-ways.toml", 10, runs=10, seed=1)
+    assert bought(cluster=address).to_dict() == bought().to_dict()
+
 
 def test_an_inference_on_a_cluster_is_the_local_one(cluster):
     study = {"scenario": CASES / "practice.toml", "unknowns": {HIT: "0..1"}, "points": 50, "runs": 40, "seed": 1}

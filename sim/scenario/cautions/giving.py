@@ -85,6 +85,10 @@ class _Gathering:
             self._note(key, None)
         return _cut_short(messages)
 
+    def excuse(self, path: KeyPath) -> None:
+        for is_strict in (False, True):
+            self._note(_Key(path, is_strict), None)
+
     def _in_question(self, layers: Sequence[Layer]) -> dict[KeyPath, Layer]:
         """A point adds a layer to its study's scenario, of whose keys only the idle ones are still in doubt."""
         first = self.scenarios[0]._layers
@@ -198,6 +202,13 @@ def excuse_forces(scenario: Scenario, stand_in: Scenario) -> None:
     if (gathering := _gathering.get()) and not scenario._plugins:
         own, lasting = ({*harmless_sides(Prospects(each, True))} for each in (scenario, stand_in))
         gathering.told |= own - lasting
+
+
+def excuse_keys(paths: Iterable[KeyPath]) -> None:
+    """For keys that a study reads, though no battle may."""
+    if gathering := _gathering.get():
+        for path in paths:
+            gathering.excuse(path)
 
 
 def consider_ruleset(rules: Ruleset, layers: Sequence[Layer]) -> None:

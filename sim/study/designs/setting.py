@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -40,12 +40,13 @@ class Setting:
     scenario: Scenario
     classes: dict[str, UnitClass]
     starts: dict[str, Start]  # by side
+    is_priced: bool = False  # whether the classes' points are settled, and so may decide a battle
 
     @classmethod
     def of(cls, scenario: Scenario, names: Sequence[str] = (), measure: str | None = None) -> Self:
         """Raises `InputError` unless these classes, by default all the scenario's, can fight here for `measure`."""
         if len(scenario.sides) != 2:
-            raise InputError(f"{name_of(scenario)}: sides: pricing needs two, and there are {len(scenario.sides)}")
+            raise InputError(f"{name_of(scenario)}: sides: bought fleets need two, and there are {len(scenario.sides)}")
         classes = _classes_named(scenario, names or [*_own_classes(scenario)])
         if measure is not None:
             check_measure(scenario, measure)
@@ -77,16 +78,22 @@ class Setting:
 
         `prices` replace the classes' points where those decide who is hit first.
         """
+        orders = [random.permutation([*self.classes]).tolist() for _ in self.starts]
+        point = self.point_in_order(number, match, int(random.integers(LARGEST_SEED)), orders)
+        if prices and self.scenario.rules.attacks:
+            priced = {name: {"points": own} for name, own in zip(self.classes, prices, strict=True)}
+            return replace(point, set={**point.set, "classes": priced})
+        return point
+
+    def point_in_order(self, number: int, match: Matches, seed: int, orders: Sequence[Sequence[str]] = ()) -> Point:
+        """`orders` has each side's classes from the van to the rear. By default they are as in `classes`."""
         fleets = {}
         values: dict[str, int] = {}
-        for side, fleet in zip(self.starts, match.tolist(), strict=True):
+        for side, fleet, order in zip(self.starts, match.tolist(), orders or [[*self.classes]] * 2, strict=True):
             counts = dict(zip(self.classes, fleet, strict=True))
-            fleets[side] = {name: counts[name] for name in random.permutation([*counts]).tolist() if counts[name]}
+            fleets[side] = {name: counts[name] for name in order if counts[name]}
             values |= {f"{side}.{entry_name(name)}.count": count for name, count in counts.items()}
-        changes = self.changes(fleets)
-        if prices and self.scenario.rules.attacks:
-            changes["classes"] = {name: {"points": own} for name, own in zip(self.classes, prices, strict=True)}
-        return Point(number, values, set=changes, seed=int(random.integers(LARGEST_SEED)))
+        return Point(number, values, set=self.changes(fleets), seed=seed)
 
     def changes(self, fleets: Mapping[str, Mapping[str, int]]) -> dict[str, Any]:
         """The `set` that gives each side so many of each class, one or more, in place of its own forces."""
@@ -123,9 +130,10 @@ class Setting:
         return self.scenario.classes[unit.class_name].kind == "airfield" or all(map(self.is_flown, self.classes))
 
     def _changes(self, fleets: Mapping[str, Mapping[str, int]], closeness: float) -> dict[str, Any]:
-        """No terms name the absent ships, and nothing is judged by the very points that are in question."""
+        """No terms name the absent ships, and nothing is judged by points that are in question."""
         terms = {side: {"sinks": (), "escapes": (), "reaches": None} for side in self.scenario.victory.terms}
-        changes: dict[str, Any] = {"victory": {"at_time_limit": "undecided", "terms": terms}}
+        at_time_limit = self.scenario.victory.at_time_limit if self.is_priced else "undecided"
+        changes: dict[str, Any] = {"victory": {"at_time_limit": at_time_limit, "terms": terms}}
         formations = {side: self._formed(side, fleets[side], closeness) for side in self.starts}
         for (side, own), enemy in zip(formations.items(), reversed(formations.values()), strict=True):
             absent = {
@@ -188,6 +196,6 @@ def _classes_named(scenario: Scenario, names: Sequence[str]) -> dict[str, UnitCl
         classes[name] = scenario.classes.get(name) or load_class(name)
         if classes[name].kind == "airfield":
             raise InputError(f"classes: {name!r} is an airfield, which belongs to the setting; leave it out")
-    if len(classes) < 2:
-        raise InputError("classes: a price is relative to others, so name at least two, each with --class")
+    if not classes:
+        raise InputError(f"{name_of(scenario)}: classes: it has none that a fleet could buy; name some with --class")
     return classes

@@ -29,7 +29,7 @@ from sim.values.fields import FORMAT
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
-QUESTIONS = ("run", "branch", "compare", "sweep", "balance", "price", "sensitivity", "tactics", "infer")
+QUESTIONS = ("run", "branch", "compare", "sweep", "balance", "price", "sensitivity", "tactics", "infer", "builds")
 RESOURCES = ("workers", "engine", "out", "cluster", "shard", "progress", "plugins")
 _HEADINGS = ("format", "title", "question", "plugins")
 

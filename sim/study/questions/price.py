@@ -22,6 +22,7 @@ from sim.study.statistics.intervals import Numbers, to_digits
 from sim.study.statistics.measures import measured
 from sim.study.statistics.price_fit import STEERING_DIGITS, Fit, fit_prices, reported
 from sim.study.tabled import Tabled, all_but_scenario
+from sim.values.errors import InputError
 
 # Every figure here is ours. Each round's fleets are bought at the prices fitted so far.
 ROUNDS = 4
@@ -102,6 +103,8 @@ def price(
     """
     scenario = load(scenario, variant=variant, rules=rules, set=set)
     setting = Setting.of(scenario, classes, measure)
+    if len(setting.classes) < 2:
+        raise InputError("classes: a price is relative to others, so name at least two, each with --class")
     ships, runs = whole_number("ships", ships, 2, MOST_SHIPS), whole_number("runs", runs, 2, MOST_RUNS)
     fewest, is_given = FEWEST_MATCHES_A_CLASS * len(setting.classes), "matches" in (arguments_given.get() or {})
     matches = whole_number("matches", matches if is_given else max(matches, fewest), fewest, MOST_POINTS)

@@ -14,6 +14,7 @@ from sim.study.designs.points import Point
 from sim.study.designs.study_files import as_asked
 from sim.study.questions.balance import Balance
 from sim.study.questions.branch import Branch
+from sim.study.questions.builds import Builds
 from sim.study.questions.compare import Comparison
 from sim.study.questions.infer import Inference
 from sim.study.questions.price import Pricing
@@ -34,6 +35,7 @@ _KINDS = {
     "sweep": Sweep,
     "balance": Balance,
     "price": Pricing,
+    "builds": Builds,
     "sensitivity": Sensitivity,
     "tactics": Tactics,
     "infer": Inference,
