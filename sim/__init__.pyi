@@ -3,6 +3,8 @@ from . import plugin as plugin
 from .engine.umpire import Umpire as Umpire
 from .scenario.loading import load as load
 from .scenario.schema.scenario import Scenario as Scenario
+from .study.questions.advise import Advice as Advice
+from .study.questions.advise import advise as advise
 from .study.questions.balance import Balance as Balance
 from .study.questions.balance import balance as balance
 from .study.questions.branch import Branch as Branch

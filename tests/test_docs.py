@@ -12,6 +12,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 RUNNABLE = [page for page in PAGES if page.name not in ("cluster.md", "performance.md")]
 FEW_RUNS = dict.fromkeys(("run", "branch", "compare", "sweep", "validate", "tactics", "builds"), ("--runs", 20))
 FEW_RUNS["infer"] = ("--points", 50, "--runs", 4)
+FEW_RUNS["advise"] = ("--runs", 20, "--search", 1000)
 
 
 def blocks(page, language):

@@ -10,6 +10,7 @@ import threading
 import typer
 
 from sim.cli import (
+    advise,
     balance,
     battles,
     branch,
@@ -47,6 +48,7 @@ app.command()(builds.builds)
 app.command()(sensitivity.sensitivity)
 app.command()(tactics.tactics)
 app.command()(infer.infer)
+app.command()(advise.advise)
 app.command()(battles.validate)
 app.command()(reports.report)
 app.command()(folders.merge)

@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from sim.report.advice import advice_report
 from sim.report.balance import balance_report
 from sim.report.branch import branch_report
 from sim.report.builds import builds_report
@@ -22,6 +23,7 @@ from sim.report.tactics import tactics_report
 from sim.report.trust import validation_report
 
 _REPORTS: dict[str, Callable[[Any], Iterable[Piece]]] = {
+    "Advice": advice_report,
     "Balance": balance_report,
     "Batch": batch_report,
     "Branch": branch_report,

@@ -10,9 +10,9 @@ from sim.engine.layout import known_in
 from sim.report.digits import clock
 from sim.report.forces import kinds_in
 from sim.report.legs import key_of
-from sim.report.measures import distance_measure, speed_measure
 from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.titles import Titles
+from sim.study.measures import distance_measure, speed_measure
 from sim.study.replays.replay import Replay
 from sim.words import counted, listed, spaced
 

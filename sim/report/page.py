@@ -11,6 +11,7 @@ from sim.report.branch import branch_report, is_only_a_line
 from sim.report.briefing import order_of_battle, place_and_time, terms_of_victory
 from sim.report.compare import headline_measure
 from sim.report.figures import battles, beliefs, branches, history, plans, studies, sweeps
+from sim.report.figures.advice import advice
 from sim.report.figures.builds import builds
 from sim.report.figures.inline import inline
 from sim.report.figures.track import track_chart
@@ -25,6 +26,7 @@ from sim.report.trust import fair_test
 from sim.report.turning_points import LINE_NOTE, line_of
 from sim.report.wording import Wording
 from sim.scenario.schema.scenario import Scenario
+from sim.study.questions.advise import Advice
 from sim.study.questions.balance import Balance
 from sim.study.questions.branch import Branch
 from sim.study.questions.builds import Builds
@@ -45,7 +47,16 @@ from sim.version import RULES_VERSION
 from sim.words import counted
 
 MOST_CURVES, MOST_DISTRIBUTIONS = 6, 12
+_AS_IT_STANDS = (
+    "The battle as it stands",
+    "From here on the battles are those of the scenario as it stands, with nothing varied.",
+)
+_AS_ADVISED = (
+    "The battle under the plan",
+    "From here on the battles are fought under the plan. One can be watched below.",
+)
 _OWN_FIGURES: dict[type, Any] = {
+    Advice: advice,
     Batch: battles.odds,
     Balance: studies.balance,
     Pricing: studies.prices,
@@ -108,6 +119,7 @@ def gaps_in(results: Results) -> Iterator[str]:
 
 def _sample_beside(result: Any, scenario: Scenario) -> Sample:
     """A study of many points has no battles of its own to show, so it shows the scenario as it stands."""
+    scenario = result.advised if isinstance(result, Advice) else scenario  # so that the plan can be watched
     return sample_of(result if isinstance(result, Batch | Comparison) else run(scenario, RUNS, seed=result.seed))
 
 
@@ -120,8 +132,8 @@ def _page(
     figures = [*_own_figures(result)]
     sections = [*outline.sections, Section("More figures", figures=figures[1:])]
     if batch and batch is not outline:
-        note = "From here on the battles are those of the scenario as it stands, with nothing varied."
-        sections += [Section("The battle as it stands", note, pieces=[Words(batch.answer), *batch.remarks])]
+        title, note = _AS_ADVISED if isinstance(result, Advice) and result.plan else _AS_IT_STANDS
+        sections += [Section(title, note, pieces=[Words(batch.answer), *batch.remarks])]
         sections += batch.sections
     if isinstance(result, Branch) and can_fight:
         sections += _branch_sections(result)

@@ -113,6 +113,11 @@ def amended(
     return from_layers(layers, plugins)
 
 
+def as_what_if(scenario: Scenario) -> Scenario:
+    """The same, without its history."""
+    return from_layers(_without("history", [*scenario._layers]), scenario._plugins)
+
+
 def load_with_variants(source: ScenarioSource, plugins: PluginFiles = ()) -> Scenario:
     """Load a scenario, and make sure that each of its variants loads too."""
     with cautions.gathered():

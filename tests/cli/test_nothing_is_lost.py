@@ -22,6 +22,7 @@ STUDIES = [
     f"sensitivity duel.toml --vary {LIFE} --vary duration=5..9",
     "tactics duel.toml",
     "infer coronel --unknown sides.german.accuracy=0.5..2",
+    "advise duel.toml --side blue --save new.toml",
     "validate coronel",
 ]
 FAULTS = [

@@ -29,6 +29,7 @@ COMMANDS = {
     "builds": ["--runs", 5, "--budget", 1, *PRICED],
     "tactics": ["--runs", 10, *TWO_GUNBOATS],
     "infer": ["--runs", 5, "--points", 50, "--unknown", f"{GAIN}=0..0.4", *RECORD],
+    "advise": ["--side", "blue", "--search", 1000, "--runs", 50, "--measure", "blue.straddles"],
     "validate": ["--runs", 50, *RECORD],
 }
 

@@ -44,6 +44,7 @@ PAGES = {
     ],
     "a stated course": ["branch", CASES / "turning-point.toml", "--given=red.ship.life=..1@2", "--population=200"],
     "infer": ["infer", CASES / "practice.toml", f"--unknown={HIT}=0..1", "--points=50", "--runs=40"],
+    "advise": ["advise", DUEL, *UNEVEN, "--side=blue", "--search=1000", "--runs=200"],
     "validate": ["validate", "coronel", "river-plate", "--runs=10"],
 }
 

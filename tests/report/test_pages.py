@@ -19,6 +19,7 @@ STUDIES = {
     "sensitivity": (["--runs", 2, "--samples", 16, "--vary", f"{HIT}=0.1..0.9"], "What moves"),
     "tactics": (["--runs", 2], "The score for blue"),
     "builds": (["--runs", 2, "--budget", 2, "--set", "classes.gunboat.points=1"], "Fleets worth playing"),
+    "advise": (["--side", "blue", "--search", 1000, "--runs", 20], "The score for Blue"),
     "price": (["--runs", 2, "--matches", 50, "--class", "gunboat", "--class", "bremen"], "Fair prices"),
 }
 

@@ -29,7 +29,19 @@ from sim.values.fields import FORMAT
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
-QUESTIONS = ("run", "branch", "compare", "sweep", "balance", "price", "sensitivity", "tactics", "infer", "builds")
+QUESTIONS = (
+    "run",
+    "branch",
+    "compare",
+    "sweep",
+    "balance",
+    "price",
+    "sensitivity",
+    "tactics",
+    "infer",
+    "advise",
+    "builds",
+)
 RESOURCES = ("workers", "engine", "out", "cluster", "shard", "progress", "plugins")
 _HEADINGS = ("format", "title", "question", "plugins")
 

@@ -21,11 +21,11 @@ from sim.study.designs.lacking import check_held_at, required
 from sim.study.designs.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.designs.plans import Plan, own_say, plans_of
 from sim.study.designs.study_files import reads_study_files
-from sim.study.running.runner import Chunk, Point, Resources, Runner
+from sim.study.running.runner import Point, Resources, Runner
 from sim.study.statistics.differences import Moments
 from sim.study.statistics.games import Game, solve
 from sim.study.statistics.intervals import FEWEST_TELLING
-from sim.study.statistics.measures import check_measure, measured
+from sim.study.statistics.measures import check_measure, measured, score
 from sim.study.statistics.scales import CHANCE, scales_of
 from sim.study.tabled import Tabled, all_but_scenario
 from sim.values.errors import InputError, unknown
@@ -158,7 +158,7 @@ def _fight(runner: Runner, points: list[Point], rows: int, runs: int, side: str,
     cells, unwon = [Moments(1) for _ in points], np.zeros((len(NO_WINNER), len(points)))
     highest = ceiling = 0.0
     for chunk in runner.fight(((point, range(runs)) for point in points), len(points) * runs):
-        payoffs = _score(chunk, side) if measure is None else required(chunk, measure)
+        payoffs = score(chunk, side) if measure is None else required(chunk, measure)
         scale = CHANCE if measure is None else scales_of(chunk.layout, [measure])[measure]
         cells[chunk.point.number].add(payoffs[:, np.newaxis])
         unwon[:, chunk.point.number] += [measured(chunk, name).sum() for name in NO_WINNER]
@@ -170,10 +170,6 @@ def _fight(runner: Runner, points: list[Point], rows: int, runs: int, side: str,
     most = ceiling if is_bounded and (is_thin.any() or not scale.is_time) else max(highest, 1.0)
     game = Game(means, squares / runs, runs, 0.0, most)
     return _Fought(game, unwon.reshape(len(NO_WINNER), rows, -1) / runs, is_thin & (not is_bounded))
-
-
-def _score(chunk: Chunk, side: str) -> NDArray[np.float64]:
-    return measured(chunk, side) + (measured(chunk, "draw") + measured(chunk, "undecided")) / 2
 
 
 def _settings(plan: Plan) -> dict[str, Any]:

@@ -22,6 +22,11 @@ def measured(chunk: Chunk, measure: str) -> NDArray[np.float64]:
     return np.full(len(results), np.nan) if columns is None else np.asarray(results[:, columns].sum(axis=1))
 
 
+def score(chunk: Chunk, side: str) -> NDArray[np.float64]:
+    """1 for a win, 0 for a loss and a half for anything else."""
+    return measured(chunk, side) + (measured(chunk, "draw") + measured(chunk, "undecided")) / 2
+
+
 def columns_of(layout: Layout, sums: Iterable[str] = ()) -> dict[str, list[int]]:
     """The columns of a result row that add up to each name.
 

@@ -12,6 +12,7 @@ from sim.scenario.reading.overlays import parse_path
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.points import Point
 from sim.study.designs.study_files import as_asked
+from sim.study.questions.advise import Advice
 from sim.study.questions.balance import Balance
 from sim.study.questions.branch import Branch
 from sim.study.questions.builds import Builds
@@ -39,6 +40,7 @@ _KINDS = {
     "sensitivity": Sensitivity,
     "tactics": Tactics,
     "infer": Inference,
+    "advise": Advice,
 }
 
 

@@ -1,0 +1,1 @@
+"""The plans that one side might follow, and the search among them."""
