@@ -35,7 +35,7 @@ def advice_report(found: Advice) -> Iterator[Piece]:
     payoffs = {BASELINE: found.before} | ({ADVISED: found.after} if found.plan else {})
     ends = ([name, *_shares(own, found.runs), str(level(found, wording, own))] for name, own in payoffs.items())
     yield table(["Plan", "Won", "Lost", "Nobody wins", capital(payoff_words(found, wording))], ends)
-    yield from unsure_note(own.unsure for own in (found.before, found.after, *(step.worth for step in found.plan)))
+    yield from unsure_note([found.before.unsure, found.after.unsure, *(step.worth.unsure for step in found.plan)])
     yield Words(_what_next(found), "advice")
     yield Words(
         f"These figures are from {counted(found.runs, 'battle')} a plan, on dice that the search never saw. The enemy "

@@ -43,7 +43,7 @@ class Repertoire:
 
     def changes(self, plan: Plan) -> dict[str, Any]:
         """The plan as `set` takes it. A key that is None is unset."""
-        changes = {}
+        changes: dict[str, Any] = {}
         for pick in plan:
             if (choice := self.choices[pick.choice]).kind == "conduct":
                 for key, value in self.keys_of(pick).items():

@@ -31,7 +31,7 @@ def save(scenario: Scenario, remarks: Iterable[str], path: str | os.PathLike[str
     import tomlkit
 
     check_savable(path)
-    table = {"format": FORMAT} | _with_own_rules(flattened(scenario._layers))
+    table: dict[str, Any] = {"format": FORMAT} | _with_own_rules(flattened(scenario._layers))
     # One that names another ruleset could not take back the rules that are written out here.
     if variants := {name: own for name, own in table.pop("variants", {}).items() if "base" not in own.get("rules", {})}:
         table["variants"] = variants
