@@ -1,8 +1,9 @@
 """Sets simple plans against the built-in commander, in even matches, and prints how each fares.
 
-python experiments/commander.py [--runs N] [--all]
+python experiments/commander.py [MATCH ...] [--runs N] [--all] [--advise BATTLES]
 
 A plan's lead is the share of battles that it wins, less the share that it loses. The worst for the commander is shown.
+With --advise, `advise` searches for the plan, and its gain is in score, where a draw counts half: about half a lead.
 """
 
 import argparse
@@ -57,15 +58,28 @@ def report_odds(path: Path, runs: int) -> None:
     print(f"{path.stem:17}{'four against three':20}wins {won:6.1%}  loses {lost:6.1%}{'':16}sunk {sunk:.1f}")
 
 
+def report_advice(path: Path, runs: int, search: int) -> None:
+    found = sim.advise(path, "blue", search=search, runs=runs, seed=1)
+    gain = f"{found.gain.diff:+.1%} ({found.gain.low:+.1%} to {found.gain.high:+.1%})" if found.gain else "nothing"
+    print(f"{path.stem:17}gains {gain}  wins {found.after.won:.1%}  loses {found.after.lost:.1%}")
+    for step in found.plan:
+        print(f"{'':17}{step.worth.diff:+6.1%}  {step.words}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("matches", nargs="*", default=sorted(path.stem for path in MATCHES.glob("*.toml")))
     parser.add_argument("--runs", type=int, default=1000)
     parser.add_argument("--all", action="store_true", help="show every plan")
+    parser.add_argument("--advise", type=int, metavar="BATTLES", help="search each match with so many battles")
     asked = parser.parse_args()
     logging.disable(logging.WARNING)
-    for path in sorted(MATCHES.glob("*.toml")):
-        report(path, asked.runs, asked.all)
-        report_odds(path, asked.runs)
+    for path in (MATCHES / f"{name}.toml" for name in asked.matches):
+        if asked.advise:
+            report_advice(path, asked.runs, asked.advise)
+        else:
+            report(path, asked.runs, asked.all)
+            report_odds(path, asked.runs)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from scipy.stats import binomtest
 import sim
 from sim.report.doubt import marked
 from sim.report.figures.style import as_percent
+from sim.study.questions.advise import SMALLEST_SEARCH
 from sim.study.statistics.differences import Difference
 from sim.study.statistics.estimates import Estimate, Odds
 
@@ -89,6 +90,17 @@ def canopus(file: Path, runs: int | None) -> dict[str, object]:
     return _compared(file, runs, ["british.good-hope.lost", "british.lost", "german"])
 
 
+def cradock(file: Path, runs: int | None) -> dict[str, object]:
+    """A draw counts half in the score, so a second search is for wins alone."""
+    search = runs and max(10 * runs, SMALLEST_SEARCH)
+    study, to_win = (sim.advise(file, runs=runs, search=search, measure=own) for own in (None, "british"))
+    panels = plt.subplots(2, figsize=(10, 6), layout="constrained")[1]
+    for ax, own in zip(panels, (study, to_win), strict=True):
+        sim.figures.advice(own, ax)
+    battles = [sim.run(own, study.runs, seed=study.seed) for own in (study.scenario, study.advised, to_win.advised)]
+    return {"study": study, "to_win": to_win, "battles": battles}
+
+
 def bismarck(file: Path, runs: int | None) -> dict[str, object]:
     study = sim.sweep(file, runs=runs)
     ax = sim.figures.sweep(study, plt.subplots(figsize=(6.4, 3.6), layout="constrained")[1], factors=["duration"])
@@ -139,7 +151,7 @@ def dogger_bank_luck(file: Path, runs: int | None) -> dict[str, object]:
 
 STUDIES = {
     own.__name__.replace("_", "-"): own
-    for own in (canopus, bismarck, fifth_carrier, tickets, momentum, dogger_bank_luck)
+    for own in (canopus, cradock, bismarck, fifth_carrier, tickets, momentum, dogger_bank_luck)
 }
 
 

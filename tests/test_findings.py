@@ -21,8 +21,8 @@ def test_a_study_file_passes_check(weathergage, name):
 def test_a_page_is_written_from_the_results(name, tmp_path):
     page = redo(name, tmp_path, runs=4).read_text(encoding="utf-8")
     file = FOLDER / f"{name}.toml"
-    if name == "dogger-bank-luck":
-        first = sim.run("dogger-bank", 4, seed=1)
+    if plain := {"dogger-bank-luck": "dogger-bank", "cradock": "coronel"}.get(name):
+        first = sim.run(plain, 4, seed=1)
     else:
         first = sim.sweep(file, runs=4).points[0] if name == "bismarck" else sim.compare(file, 4).baseline
     assert chance(first.outcomes["draw"]) in page

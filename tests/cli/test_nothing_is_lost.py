@@ -16,9 +16,11 @@ LIFE = "classes.gunboat.life=1..3"
 STUDIES = [
     "run duel.toml",
     "compare duel.toml --with duration=5",
+    "branch duel.toml --run 0 --at 0",
     f"sweep duel.toml --vary {LIFE}",
     f"balance duel.toml --vary {LIFE} --side blue",
     "price coronel",
+    "builds duel.toml --budget 2 --set classes.gunboat.points=1",
     f"sensitivity duel.toml --vary {LIFE} --vary duration=5..9",
     "tactics duel.toml",
     "infer coronel --unknown sides.german.accuracy=0.5..2",

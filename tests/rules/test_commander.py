@@ -226,3 +226,59 @@ def test_on_a_grid_a_line_closes_by_a_turn_together_unless_told_how_to_turn(turn
     plan = {"sides.blue.units.flag.orders": [{"at": 0, "heading": 225, "speed": 12}]}
     replay = sim.replay(MATCHES / "squares.toml", seed=1, set=plan | turns)
     assert ("turns_together" in decisions(replay, "flag-1")) == does
+
+
+@pytest.mark.parametrize(
+    ("match", "plan"),
+    [
+        ("loose-groups", {"preferred_range": 4800, "targeting": "nearest"}),
+        ("loose-groups", {"preferred_range": 600}),
+        ("frigates", {"units.flag.orders": [{"at": 0, "formation": "line-abreast"}]}),
+        ("squares", {"units.flag.orders": [{"at": 0, "turns": "together"}]}),
+        (
+            "long-lines",  # It runs, and then turns across the head of the line that follows it.
+            {
+                "doctrine": "withdraw",
+                "preferred_range": 4000,
+                "units.flag.orders": [{"at": 0, "speed": 12}, {"at": 25, "doctrine": "engage"}],
+            },
+        ),
+    ],
+)
+def test_a_plan_that_advise_once_found_does_not_beat_him(match, plan):
+    changes = {f"sides.blue.{key}": value for key, value in plan.items()}
+    odds = sim.run(MATCHES / f"{match}.toml", 300, seed=1, set=changes).outcomes
+    assert odds["blue"].p - odds["red"].p < 0.2
+
+
+def test_a_ship_in_no_squadron_comes_round_to_go_with_her_friends():
+    ships = {name: unit("own", 0, 500 * n, heading=180 * (name == "c"), speed=12) for n, name in enumerate("abc")}
+    sides = {"blue": side("engage", **ships), "red": side(hulk=unit("hulk", 2400, 500))}
+    classes = {"own": armed(0.01), "hulk": ship(500, max_speed=0)}
+    changes = {"rules.constants.appraisal_s": 30}
+    replay = sim.replay(scenario(classes=classes, sides=sides, duration=3), seed=1, set=changes)
+    assert ["keeps_company" in decisions(replay, name) for name in "abc"] == [False, False, True]
+
+
+def test_on_a_grid_a_line_that_meets_the_enemy_head_on_spreads_out_square_to_him():
+    changes = {
+        "sides.red.doctrine": "hold",
+        "sides.red.units.flag.position": [0, 20_000],
+        "sides.red.units.flag.speed": 0,
+    }
+    track = sim.replay(MATCHES / "squares.toml", seed=1, set=changes | {"duration": 20}).track
+    first, *_, last = (row for row in track if (row["side"], row["time_s"]) == ("blue", 1200))
+    assert abs(first["x_yd"] - last["x_yd"]) > abs(first["y_yd"] - last["y_yd"])
+
+
+@pytest.mark.parametrize(("visibility", "follows"), [(20_000, True), (7000, False)])
+def test_he_follows_a_ship_that_runs_behind_smoke_while_the_head_of_it_is_in_sight(visibility, follows):
+    """She runs east and then north. He is too slow to get round the screen, and would reckon her still to be east."""
+    orders = [{"at": 0, "smoke": True, "fire": False}, {"at": 5, "heading": 0}]
+    sides = {
+        "blue": side("engage", a=unit("bremen", heading=90, speed=5, orders=[{"at": 0, "speed": 5, "fire": False}])),
+        "red": side(b=unit("bremen", 5000, heading=90, speed=20, orders=orders)),
+    }
+    battle = scenario(sides=sides, rules={"fire": "ballistic"}, weather={"visibility": visibility}, duration=9)
+    heading = track_of(sim.replay(battle, seed=1), "a", "heading_deg")[-1]
+    assert (heading < 85) == follows

@@ -1,40 +1,51 @@
-"""How a line closes on a grid, where a shallow angle can be made good only by zigzags."""
+"""How a line is handled on a grid, where a shallow angle can be made good only by zigzags.
+
+In succession each ship would mask her guns at each of the guide's turns, and the van would come in range alone.
+"""
 
 import math
 
-from sim.core.geometry import bearing_from_bow, from_bow, squared_range
+from sim.core.dice import Purpose, coin, unit_dice
+from sim.core.geometry import DEAD_IN_LINE, sight_line
 from sim.core.jit import rule, step
 from sim.core.state import NOBODY
 from sim.core.tape import emit
 from sim.families.appraisal.events import DECIDES, Decision
 from sim.families.appraisal.records import Battle, Unit
-from sim.families.command.orders import set_turns
-from sim.families.command.records import Doctrine
-
-ABEAM = 0.75  # the least sine of the enemy's bearing
-OFF_HIS_COURSE = 0.3  # the greatest sine of the angle between them
-ASTERN = -0.95  # the greatest cosine of the rear ship's
+from sim.families.command.orders import guide_of, set_turns
+from sim.families.command.records import Doctrine, Squadron
 
 
 @step
-def close_together(battle: Battle, _: int) -> None:
-    """Once it is drawn up abeam of him it turns together, so that all its ships come in range at once."""
-    for squadron in battle.squadrons:
-        if squadron.chooses_turns and squadron.ships > 1 and not squadron.turns_together:
-            guide = battle.units[squadron.guide]
-            if _is_drawn_up(battle, guide, battle.units[squadron.rear]):
-                set_turns(squadron, True)
-                emit(battle, DECIDES, guide.place, Decision.TURNS_TOGETHER, guide.aim.target, math.nan)
+def deploy_lines(battle: Battle, _: int) -> None:
+    """With an enemy in sight a line turns together, square to his bearing. This comes before station keeping."""
+    for number in range(len(battle.squadrons)):
+        squadron, place = battle.squadrons[number], guide_of(battle, number)
+        if place == NOBODY or not _is_left_to_commander(squadron, battle.units[place]):
+            continue
+        guide = battle.units[place]
+        if not squadron.turns_together:
+            set_turns(squadron, True)
+            emit(battle, DECIDES, guide.place, Decision.TURNS_TOGETHER, guide.aim.target, math.nan)
+        elif squadron.rear != NOBODY:
+            _square_line(battle, squadron, guide)
 
 
 @rule
-def _is_drawn_up(battle: Battle, guide: Unit, rear: Unit) -> bool:
-    if guide.conduct.doctrine != Doctrine.ENGAGE or guide.helm.is_ordered or guide.aim.target == NOBODY:
-        return False
-    enemy = battle.units[guide.aim.target]
-    is_out_of_range = squared_range(guide, enemy) > enemy.arms.reach_yd**2
-    is_straight = bearing_from_bow(guide, rear)[0] < ASTERN
-    along, across = from_bow(guide, enemy.heading_east, enemy.heading_north)
-    is_passing = -along * enemy.speed_kn > guide.max_speed_kn / 2  # so that she will have to turn about
-    is_parallel = abs(across) < OFF_HIS_COURSE and not is_passing
-    return is_out_of_range and is_straight and is_parallel and abs(bearing_from_bow(guide, enemy)[1]) > ABEAM
+def _is_left_to_commander(squadron: Squadron, guide: Unit) -> bool:
+    is_line = squadron.end_in_line - squadron.first_in_line > 1 and squadron.ships != 1 and not guide.is_troops
+    is_free = squadron.chooses_turns and squadron.follows == NOBODY and not guide.helm.is_ordered
+    return is_line and is_free and guide.conduct.doctrine == Doctrine.ENGAGE and guide.aim.target != NOBODY
+
+
+@rule
+def _square_line(battle: Battle, squadron: Squadron, guide: Unit) -> None:
+    """So that all its ships are at one range. They take station on the side of the guide where they now are."""
+    enemy, rear = battle.units[guide.aim.target], battle.units[squadron.rear].conduct
+    _, east, north = sight_line(guide, enemy.x_yd, enemy.y_yd)
+    across = rear.station_east * north - rear.station_north * east
+    is_tied = abs(across) < DEAD_IN_LINE
+    side = coin(unit_dice(guide, battle.progress), Purpose.HELM_TIE) if is_tied else math.copysign(1.0, across)
+    for place in range(squadron.first_in_line, squadron.end_in_line):
+        conduct = battle.units[battle.lines[place]].conduct
+        conduct.station_east, conduct.station_north = side * north, -side * east

@@ -18,6 +18,7 @@ class Decision(IntEnum):
     ATTACKS = 8
     FINISHES = 9
     TURNS_TOGETHER = 10
+    KEEPS_COMPANY = 11
 
 
 _WORDS = {
@@ -31,6 +32,7 @@ _WORDS = {
     "attacks": ("goes in to torpedo {whom}", "most should live to fire"),
     "finishes": ("goes after {whom}", "the enemy is beaten, and the line cannot catch them all"),
     "turns_together": ("signals the line to turn together on {whom}", "the van would come in range alone"),
+    "keeps_company": ("turns to go with her friends against {whom}", "they would be beaten one by one"),
     "conforms": ("comes round to the course of {whom}", "they would only circle each other"),
 }
 

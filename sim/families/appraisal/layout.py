@@ -1,6 +1,6 @@
 """Lays out how each ship chooses her targets."""
 
-from sim.families.appraisal.deployment import close_together
+from sim.families.appraisal.deployment import deploy_lines
 from sim.families.appraisal.light_craft import lay_out_light_craft
 from sim.families.appraisal.rules import appraise
 from sim.families.command.layout import may_engage, targeting_of
@@ -18,7 +18,7 @@ def lay_out(draft: Draft) -> None:
     if is_needed or draft.takes_new_orders:
         draft.steps["decide"].insert(0, appraise)
         if draft.squadrons and draft.scenario.rules.ground.grid != "open":
-            draft.use(before_orders=close_together)
+            draft.steps["after_orders"].insert(0, deploy_lines)
 
 
 def _has_immune(draft: Draft) -> bool:

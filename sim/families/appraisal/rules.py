@@ -6,8 +6,9 @@ from sim.core.jit import aside, rule, step
 from sim.core.state import NOBODY
 from sim.families.appraisal.chases import weigh_attack, weigh_general_chase, weigh_shadowing
 from sim.families.appraisal.choice import choose_targets
+from sim.families.appraisal.company import keeps_company
 from sim.families.appraisal.exchange import weigh_closing
-from sim.families.appraisal.lines import is_first_in_line
+from sim.families.appraisal.lines import is_end_on, is_first_in_line
 from sim.families.appraisal.plans import choose_range, choose_side
 from sim.families.appraisal.records import Battle, Unit
 from sim.families.command.orders import has_orders_due, take_orders
@@ -41,7 +42,7 @@ def _review(battle: Battle, unit: Unit) -> None:
     if conduct.takes_best or appraisal.passes_over_immune:
         choose_targets(battle, unit, battle.units[nearest])
     if not appraisal.passes_over_immune:
-        appraisal.review_tick = _tick_after(battle, unit, battle.constants.appraisal_s, 0)
+        appraisal.review_tick = _tick_after(battle, unit, _appraisal_s(battle, unit, battle.units[nearest]), 0)
     is_free = conduct.doctrine == Doctrine.ENGAGE and not unit.helm.is_ordered
     if is_free and conduct.awaits_chance:
         weigh_attack(battle, unit)
@@ -49,6 +50,16 @@ def _review(battle: Battle, unit: Unit) -> None:
         weigh_general_chase(battle, unit, battle.units[nearest])
     if conduct.doctrine == Doctrine.ENGAGE and _has_helm(battle, unit) and not (unit.is_troops or unit.is_aircraft):
         _plan(battle, unit, battle.units[_opponent(battle, unit, nearest)], battle.units[nearest])
+
+
+@rule
+def _appraisal_s(battle: Battle, unit: Unit, nearest: Unit) -> float:
+    """A line that points at the enemy has little time to haul off. Under ballistic fire a T is not crossed so soon."""
+    conduct = unit.conduct
+    is_free = conduct.doctrine == Doctrine.ENGAGE and conduct.chooses_range and not conduct.keeps_steady
+    if is_free and conduct.is_in_line and _has_helm(battle, unit) and is_end_on(battle, unit, nearest):
+        return battle.constants.end_on_appraisal_s
+    return battle.constants.appraisal_s
 
 
 @rule
@@ -83,7 +94,7 @@ def _plan(battle: Battle, unit: Unit, enemy: Unit, nearest: Unit) -> None:
             weigh_closing(battle, unit, enemy)
     if is_due:
         appraisal.plan_tick = _tick_after(battle, unit, battle.constants.plan_s, 1)
-    if battle.progress.tick and unit.arms.reach_yd:
+    if battle.progress.tick and unit.arms.reach_yd and not keeps_company(battle, unit, enemy):
         choose_side(battle, unit, enemy)
     appraisal.planned_against = enemy.place
 

@@ -13,7 +13,7 @@ from sim.families.command.orders import adopt, has_orders_due, leave_line, take_
 from sim.families.command.records import Battle, Doctrine, Grounds, Pick, Unit
 from sim.families.command.steering import engage, flee, steer, take_helm
 from sim.families.command.targets import choose_target, is_named, thinks_again
-from sim.families.sight.lookout import keep_track, nearest_enemy, nearest_reported
+from sim.families.sight.lookout import keep_track, known_enemy, nearest_enemy
 from sim.families.sight.pairs import sees
 
 
@@ -90,10 +90,8 @@ def _why_she_withdraws(battle: Battle, unit: Unit) -> Grounds:
 
 @rule
 def _manoeuvre(battle: Battle, unit: Unit) -> None:
-    """Out of sight she goes by her side's reports. With none she hunts along her quarry's course, or stands on."""
-    is_engaging, known = unit.conduct.doctrine == Doctrine.ENGAGE, unit.lookout.nearest
-    if known == NOBODY and battle.watches[unit.side].contact_tick == battle.progress.tick:
-        known = nearest_reported(battle, unit)
+    """Out of sight she goes by reports and smoke. With neither she hunts along her quarry's course, or stands on."""
+    is_engaging, known = unit.conduct.doctrine == Doctrine.ENGAGE, known_enemy(battle, unit)
     if known != unit.reckoning.quarry or unit.reckoning.has_lost_touch:
         keep_track(battle, unit, known)
     if is_engaging and unit.reckoning.has_lost_touch and unit.conduct.pursues and _hunts_on(battle, unit, known):

@@ -64,7 +64,7 @@ def engage(battle: Battle, unit: Unit, enemy: Unit) -> None:
         throttle = min(throttle, enemy.speed_kn / unit.max_speed_kn)
     sine = -math.copysign(math.sqrt(1 - closing * closing), _engaged_side(battle, unit, enemy, east, north))
     if closing < 1:
-        east, north = _bearing_in_mid_move(battle, unit, enemy, range_yd)
+        east, north = _bearing_to_steer_by(battle, unit, enemy, range_yd)
     east, north = rotated(east, north, closing, sine)
     steer(unit, east, north, throttle * unit.max_speed_kn)
 
@@ -86,12 +86,16 @@ def flee(battle: Battle, unit: Unit) -> None:
 
 
 @rule
-def _bearing_in_mid_move(battle: Battle, unit: Unit, enemy: Unit, range_yd: float) -> tuple[float, float]:
-    """His bearing draws aft as she passes him, so by the present one she would close less than she meant to."""
+def _bearing_to_steer_by(battle: Battle, unit: Unit, enemy: Unit, range_yd: float) -> tuple[float, float]:
+    """His bearing draws aft as she passes him, so by the present one she would close less than she meant to.
+
+    She goes by that in mid-move. Where her guns fire once, at its end, and might not bear, she goes by that at its end.
+    """
+    share_of_move = 1.0 if unit.arms.has_blind_arcs and not unit.conduct.keeps_steady else 0.5
     run_yd_per_kn = min(
         YARDS_PER_KNOT_SECOND * battle.rules.move_s, range_yd / max(abs(unit.speed_kn) + abs(enemy.speed_kn), 1.0)
     )
-    his_yd, own_yd = enemy.speed_kn * run_yd_per_kn / 2, unit.speed_kn * run_yd_per_kn / 2
+    his_yd, own_yd = enemy.speed_kn * run_yd_per_kn * share_of_move, unit.speed_kn * run_yd_per_kn * share_of_move
     x_yd = enemy.x_yd + his_yd * enemy.heading_east - own_yd * unit.heading_east
     y_yd = enemy.y_yd + his_yd * enemy.heading_north - own_yd * unit.heading_north
     _, east, north = sight_line(unit, x_yd, y_yd)

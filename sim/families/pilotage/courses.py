@@ -19,7 +19,7 @@ from sim.families.land.shore import (
 )
 from sim.families.pilotage.passage import go_round, has_way, lies_clear, note_goal, slow_within, wide_berth_yd
 from sim.families.pilotage.records import Battle, Pilot
-from sim.families.sight.lookout import nearest_reported
+from sim.families.sight.lookout import known_enemy
 from sim.maths import cos_and_sin
 
 SAME_COURSE = 0.85  # a cosine
@@ -116,9 +116,7 @@ def _goal_of(battle: Battle, unit: Unit) -> tuple[bool, float, float]:
         return True, waypoint.x_yd, waypoint.y_yd
     if unit.helm.is_ordered or unit.conduct.doctrine != Doctrine.ENGAGE:
         return False, 0.0, 0.0
-    known, x_yd, y_yd = unit.lookout.nearest, unit.reckoning.x_yd, unit.reckoning.y_yd
-    if known == NOBODY and battle.watches[unit.side].contact_tick == battle.progress.tick:
-        known = nearest_reported(battle, unit)
+    known, x_yd, y_yd = known_enemy(battle, unit), unit.reckoning.x_yd, unit.reckoning.y_yd
     if known != NOBODY:
         x_yd, y_yd = battle.units[known].x_yd, battle.units[known].y_yd
     _, east, north = sight_line(unit, x_yd, y_yd)

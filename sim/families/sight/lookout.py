@@ -7,9 +7,11 @@ from sim.core.geometry import YARDS_PER_KNOT_SECOND, squared_range, squared_to
 from sim.core.jit import aside, rule
 from sim.core.state import NOBODY, Progress, Status
 from sim.families.batteries.mounts import bears_on
+from sim.families.land.shore import land_hides
 from sim.families.sight.pairs import sees, sight_yd
 from sim.families.sight.records import Battle, Means, Unit
 from sim.families.sight.spatial_index import squared_gap
+from sim.families.sight.veils import share_left_by_rain
 
 FAR_SQUARED = 1e300  # finite, so that an empty block's box lies beyond it
 
@@ -141,8 +143,30 @@ def is_seen_from(battle: Battle, place: int, ship: Unit) -> bool:
     return sees(battle, battle.units[place], ship) if place < len(battle.units) else ship.status == Status.ACTIVE
 
 
+@rule
+def known_enemy(battle: Battle, unit: Unit) -> int:
+    """The nearest that she sees, or else that a friend has reported, or else whose smoke she sees."""
+    known = unit.lookout.nearest
+    if known == NOBODY and battle.watches[unit.side].contact_tick == battle.progress.tick:
+        known = _nearest_reported(battle, unit)
+    return _nearest_behind_smoke(battle, unit) if known == NOBODY and battle.weather.is_patchy else known
+
+
 @aside
-def nearest_reported(battle: Battle, unit: Unit) -> int:
+def _nearest_behind_smoke(battle: Battle, unit: Unit) -> int:
+    """A screen hides the ship that lays it, but its head shows where she is."""
+    nearest, least = NOBODY, math.inf
+    for enemy in battle.units:
+        if enemy.lookout.trails_smoke and enemy.side != unit.side and enemy.status == Status.ACTIVE:
+            squared = squared_range(unit, enemy)
+            seen_yd = unit.lookout.alertness * battle.weather.visibility_yd * share_left_by_rain(battle, unit, enemy)
+            if squared < min(least, seen_yd**2) and not land_hides(battle, unit, enemy):
+                nearest, least = enemy.place, squared
+    return nearest
+
+
+@aside
+def _nearest_reported(battle: Battle, unit: Unit) -> int:
     """The nearest enemy that a friend had in sight in the last move."""
     units, own_side = battle.units, battle.sides[unit.side]
     nearest, least = NOBODY, math.inf

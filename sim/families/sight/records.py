@@ -116,6 +116,7 @@ class Lookout(Record):
     shows: float = 0.0  # the multiple of the visibility at which a light gives her away
     shown_by: Means = Means.NONE
     is_lit: bool = False  # so that the enemy can aim at her
+    trails_smoke: bool = False  # so that the enemy can follow her, though not aim at her
     wake_tick: int = 0  # no enemy can come in sight before this
     nearest: int = NOBODY
     last_found: int = NOBODY

@@ -33,7 +33,7 @@ def lay_smoke(battle: Battle, _: int) -> None:
         is_making = unit.status == Status.ACTIVE and unit.conduct.makes_smoke and not unit.is_wreck
         if is_making:
             _lengthen(battle, unit, maker, index * BANKS_IN_SCREEN)
-        maker.is_making = is_making
+        maker.is_making = unit.lookout.trails_smoke = is_making
         if is_making or battle.smoke_screens[index].radius_yd:
             is_patchy |= _draw_circle(battle, index)
     if is_patchy != battle.weather.is_patchy:

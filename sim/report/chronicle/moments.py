@@ -10,7 +10,7 @@ MAJOR_SHARE = 0.25  # of the life of the largest
 LULLS_IN_A_BATTLE, LEAST_LULL_STEPS = 10, 20
 
 _TURNING_KEYS = {"heading_deg", "turn_deg", "turn_away_deg"}
-_TURNING_DECISIONS = ("turns_together", "conforms", "keeps_clear", "comes_on")
+_TURNING_DECISIONS = ("turns_together", "conforms", "keeps_company", "keeps_clear", "comes_on")
 _CRIPPLINGS = ("crippled", "wrecked", "aground", "routs", "spins")
 
 
