@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+_CLOSING_QUOTES = "'\"\N{RIGHT SINGLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
+
 
 def figure(number: float) -> str:
     """Three significant digits, or all of the whole ones."""
@@ -23,6 +25,12 @@ def spaced(name: str) -> str:
 def capital(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]
+
+
+def followed(title: str, joint: str, rest: str) -> str:
+    """After a title that ends a sentence, as a study's often does, the `rest` begins another, with no `joint`."""
+    ends_sentence = title.rstrip(_CLOSING_QUOTES).endswith(tuple("?!.\N{HORIZONTAL ELLIPSIS}"))
+    return f"{title} {capital(rest)}" if ends_sentence else f"{title}{joint}{rest}"
 
 
 def quoted(title: str) -> str:

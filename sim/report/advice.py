@@ -17,7 +17,7 @@ MOST_STEPS_IN_ANSWER = 3
 def advice_report(found: Advice) -> Iterator[Piece]:
     wording = Wording(found.scenario)
     size = f"{counted(found.plans_tried, 'plan')} tried in {counted(found.battles, 'battle')}"
-    yield Words(f"{wording.battle}, a plan for {wording.side(found.side)}: {size}, seed {found.seed}", "title")
+    yield Words(wording.headed(", ", f"a plan for {wording.side(found.side)}: {size}, seed {found.seed}"), "title")
     yield Words(_answer(found, wording), "answer")
     if found.measure is None:
         yield Words("A score is the share of battles won, with half of those that nobody wins. 50% is even.")

@@ -18,7 +18,7 @@ def balance_report(found: Balance) -> Iterator[Piece]:
     told = _Told(found, Wording(found.scenario))
     aim = "make it fair" if told.is_fairness else "meet a target"
     yield Words(
-        f"{told.wording.battle}, and what would {aim}: {counted(found.runs, 'battle')}, seed {found.seed}",
+        told.wording.headed(", and ", f"what would {aim}: {counted(found.runs, 'battle')}, seed {found.seed}"),
         "title",
     )
     yield Words(told.answer, "answer")

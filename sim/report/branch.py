@@ -37,7 +37,7 @@ def branch_report(found: Branch, causes: Causes | None = None) -> Iterator[Piece
     wording = Wording(found.scenario)
     which = f"run {found.parent.run} of seed {found.seed}" if found.parent else f"if it went so, seed {found.seed}"
     since = "the odds through time" if is_only_a_line(found) else f"from {moment(found.at_s, wording)}"
-    yield Words(f"{wording.battle}, {which}: {since}", "title")
+    yield Words(wording.headed(", ", f"{which}: {since}"), "title")
     if is_only_a_line(found):
         yield Words(_chief_turn(found, wording), "answer")
     else:

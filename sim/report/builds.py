@@ -20,7 +20,7 @@ _MENDS = {
 
 def builds_report(found: Builds) -> Iterator[Piece]:
     wording, size = Wording(found.scenario), f"{counted(found.battles, 'battle')}, seed {found.seed}"
-    yield Words(f"{wording.battle}, and what players will buy for {points(found.budget)}: {size}", "title")
+    yield Words(wording.headed(", and ", f"what players will buy for {points(found.budget)}: {size}"), "title")
     yield Words(" ".join([_opening(found, wording), *_verdicts(found, wording)]), "answer")
     yield from (Words(warning, "warning") for warning in found.warnings)
     yield Words(" ".join(_searched(found, wording)))

@@ -21,7 +21,7 @@ AT_RISK, MOST_FATES, MOST_FATES_NAMED = 0.1, 12, 4
 def comparison_report(found: Comparison) -> Iterator[Piece]:
     wording = wording_of(found)
     battles = counted(found.baseline.runs, "battle") + (" each, on the same dice" if found.variants else "")
-    yield Words(f"{wording.battle}, and what if: {battles}, seed {found.seed}", "title")
+    yield Words(wording.headed(", and ", f"what if: {battles}, seed {found.seed}"), "title")
     changes = {name: _changes(found, what_if, wording) for name, what_if in found.variants.items()}
     if found.doubt and not changes:
         yield Words(doubted_measure(found, found.doubt, wording), "answer")

@@ -25,13 +25,14 @@ from sim.scenario.schema.forces import Unit
 from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import Scenario
 from sim.values.spreads import nominal
-from sim.words import capital, figure
+from sim.words import capital, figure, followed
 
 
 def describe_scenario(scenario: Scenario) -> Iterator[Piece]:
     """It gives names beside titles, since it is where a user looks up what to `--set`."""
     wording = Wording(scenario)
-    yield heading(", ".join(str(part) for part in (scenario.title or "Untitled", scenario.year) if part))
+    title = scenario.title or "Untitled"
+    yield heading(followed(title, ", ", str(scenario.year)) if scenario.year else title)
     limit = wording.time_limit
     rules = "its own attacks" if scenario.rules.attacks else f"{scenario.rules.title}; {scenario.rules.fire} fire"
     yield Words(f"Time limit {limit}. Rules: {rules}.")

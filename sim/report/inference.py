@@ -47,7 +47,7 @@ def believed(belief: Belief, varied: Varied, beside: Belief | None = None) -> Be
 def inference_report(found: Inference) -> Iterator[Piece]:
     wording, varied = Wording(found.scenario), unknowns_in(found)
     size = f"{counted(found.battles, 'battle')}, seed {found.seed}"
-    yield Words(f"{wording.battle}, and what must have been so: {size}", "title")
+    yield Words(wording.headed(", and ", f"what must have been so: {size}"), "title")
     yield Words(_answer(found, varied, wording), "answer")
     if found.verdict != UNEXPLAINED:
         yield from map(Words, _remarks(found, varied, wording))

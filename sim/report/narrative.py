@@ -14,7 +14,7 @@ from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.titles import Titles
 from sim.study.measures import distance_measure, speed_measure
 from sim.study.replays.replay import Replay
-from sim.words import counted, listed, spaced
+from sim.words import counted, followed, listed, spaced
 
 MOST_NAMED = 3
 _PLURAL_VERBS = {"is": "are", "has": "have", "misses": "miss", "rallies": "rally", "goes": "go"}
@@ -23,7 +23,7 @@ _PLURAL_VERBS = {"is": "are", "has": "have", "misses": "miss", "rallies": "rally
 def narrate(replay: Replay, brief: bool = False) -> Iterator[str]:
     """A line for each hit, void ticket and commit. A ship's misses share one line, which `brief` leaves out."""
     teller = Teller(replay)
-    yield f"{replay.scenario.title or 'Untitled'}: run {replay.run}, seed {replay.seed}"
+    yield followed(replay.scenario.title or "Untitled", ": ", f"run {replay.run}, seed {replay.seed}")
     for time_s, events in groupby(replay.events, key=lambda event: event["time_s"]):
         for place, line in enumerate(teller.lines(list(events), brief)):
             yield f"{'' if place else _moment(time_s, replay.scenario):>8}  {line}"

@@ -20,7 +20,7 @@ from sim.words import counted
 def batch_report(batch: Batch, causes: Causes | None = None) -> Iterator[Piece]:
     """`causes` take battles of their own to find, so only a page has them."""
     wording = Wording(batch.scenario)
-    yield Words(f"{wording.battle}: {counted(batch.runs, 'battle')}, seed {batch.seed}", "title")
+    yield Words(wording.headed(": ", f"{counted(batch.runs, 'battle')}, seed {batch.seed}"), "title")
     yield Words(" ".join(filter(None, (_verdict(batch, wording), most_lost(batch, wording)))), "answer")
     yield from map(Words, _cautions(batch, wording))
     yield from endings_and_fates(batch, wording, causes)

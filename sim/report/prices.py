@@ -22,7 +22,7 @@ def price_report(found: Pricing) -> Iterator[Piece]:
     stretch = errors_for_many(len(ranked) - 1) / Z_95
     is_priced = all(own.current for own in ranked.values())
     steps = {name: _step(own, stretch) if is_priced else "" for name, own in ranked.items()}
-    yield Words(f"{wording.battle}, and what each class should cost: {size}, seed {found.seed}", "title")
+    yield Words(wording.headed(", and ", f"what each class should cost: {size}, seed {found.seed}"), "title")
     yield Words(
         f"{_opening(found, ranked, stretch, wording)} {_mends(ranked, steps, wording) * is_priced}".strip(), "answer"
     )

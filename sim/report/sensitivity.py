@@ -20,7 +20,7 @@ SLIGHT = 0.05  # ours: a factor that surely has less of the swing than this is n
 def sensitivity_report(found: Sensitivity) -> Iterator[Piece]:
     wording, varied = Wording(found.scenario), varied_in(found)
     subject, size = wording.subject(found.measure), f"{counted(found.battles, 'battle')} over {found.samples:,} samples"
-    yield Words(f"{wording.battle}, and what matters most: {size}, seed {found.seed}", "title")
+    yield Words(wording.headed(", and ", f"what matters most: {size}, seed {found.seed}"), "title")
     yield Words(_answer(found, subject, varied, wording), "answer")
     is_moved = any(own.total.low for own in found.factors.values())
     if is_moved and (slight := [varied[name].words for name, own in found.factors.items() if own.total.high < SLIGHT]):

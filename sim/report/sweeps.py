@@ -21,7 +21,7 @@ MOST_ROWS, MOST_FAILURES, MOST_FAIR_VALUES = 60, 8, 20
 
 def sweep_report(sweep: Sweep) -> Iterator[Piece]:
     told, size = _Told(sweep), f"{counted(len(sweep.points), 'point')} of {counted(sweep.runs, 'battle')}"
-    yield Words(f"{told.wording.battle}, as its inputs vary: {size}, seed {sweep.seed}", "title")
+    yield Words(told.wording.headed(", ", f"as its inputs vary: {size}, seed {sweep.seed}"), "title")
     if fought := told.fought:
         yield from told.findings()
         yield heading("Each point")

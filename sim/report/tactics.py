@@ -19,7 +19,7 @@ def tactics_report(found: Tactics) -> Iterator[Piece]:
     write = wording.writer(found.measure or found.side, found.low, found.high)
     result = wording.subject(found.measure) if found.measure else f"the score for {wording.side(found.side)}"
     plays = " ".join(_best_play(found, side, wording) for side in found.plans)
-    yield Words(f"{wording.battle}, when both sides play well: {size}, seed {found.seed}", "title")
+    yield Words(wording.headed(", ", f"when both sides play well: {size}, seed {found.seed}"), "title")
     value = stated(write, found.value, found.low, found.high, found.unsure)
     yield Words(f"{_verdict(found, result, value, wording)} {plays}", "answer")
     if found.measure is None:

@@ -11,7 +11,7 @@ from sim.report.wording import Wording
 from sim.study.questions.validate import SOURCED, Coverage, Observed, Validation, coverage_of
 from sim.study.statistics.estimates import Odds, wilson
 from sim.study.statistics.history import OUTSIDE, Placing, kind_of, width_of
-from sim.words import capital, counted, listed
+from sim.words import capital, counted, followed, listed
 
 KIND_WORDS = {
     "rounds": "rounds fired",
@@ -32,7 +32,7 @@ def validation_report(validation: Validation) -> Iterator[Piece]:
     wordings = {name: Wording(scenario) for name, scenario in validation._scenarios.items()}
     subject = next(iter(wordings.values())).battle if len(wordings) == 1 else counted(len(wordings), "real battle")
     size = f"{counted(validation.runs, 'run')} of each, seed {validation.seed}"
-    yield Words(f"The model against the record of {subject}: {size}", "title")
+    yield Words(followed(f"The model against the record of {subject}", ": ", size), "title")
     test = fair_test(validation)
     yield Words(_answer(validation, test), "answer")
     for name, keys in validation.changed.items():

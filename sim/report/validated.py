@@ -35,7 +35,7 @@ def battle_by_battle(validation: Validation, wordings: dict[str, Wording]) -> It
             "In 9 simulated battles in 10",
             *["The same, if left out of the fit"] * any(own.left_out for own in observations),
         ]
-        yield heading(f"{wordings[name].battle}, figure by figure")
+        yield heading(wordings[name].headed(", ", "figure by figure"))
         yield table(
             ["Figure", "On record", *models], (_figure(own, wordings[name], len(models)) for own in observations), 4
         )

@@ -14,7 +14,7 @@ from sim.scenario.wording.keys import Meaning, meaning_of
 from sim.scenario.wording.metrics import is_amount, is_fate, metric_words, parsed
 from sim.scenario.wording.titles import Titles
 from sim.values.errors import BadKeyError, InputError
-from sim.words import capital, outcome
+from sim.words import capital, followed, outcome
 
 BASELINE = "As it stands"
 
@@ -31,6 +31,10 @@ class Wording(Titles):
         # A variant's title takes the place of the scenario's own.
         title = flattened(layer for layer in layers if not layer.variant).get("title", "Untitled")
         return f"{' '.join(str(title).split())} ({'; '.join(variants)})"
+
+    def headed(self, joint: str, rest: str) -> str:
+        """A heading that opens with the `battle`."""
+        return followed(self.battle, joint, rest)
 
     @property
     def time_limit(self) -> str:

@@ -183,3 +183,17 @@ def test_the_values_that_a_search_tried_are_given_as_they_were():
 def test_a_variant_is_named_after_its_battle():
     title = outline_of(report_on(sim.run("coronel", 1, variant="canopus", seed=1))).title
     assert title.startswith("Coronel (Cradock waits for the old battleship Canopus): ")
+
+
+@pytest.mark.parametrize(
+    ("title", "batch", "comparison"),
+    [
+        ("A duel", "A duel: 2 battles", "A duel, and what if: "),
+        ("Was it luck?", "Was it luck? 2 battles", "Was it luck? What if: "),
+        ('"Engage!"', '"Engage!" 2 battles', '"Engage!" What if: '),
+    ],
+)
+def test_no_comma_or_colon_follows_a_title_that_ends_a_sentence(title, batch, comparison):
+    battle = mirror(title=title)
+    assert outline_of(report_on(sim.run(battle, 2, seed=1))).title.startswith(batch)
+    assert outline_of(report_on(sim.compare(battle, 2, changes={BLUE_HIT: 0}, seed=1))).title.startswith(comparison)

@@ -55,7 +55,7 @@ def record(result: Validation, ax: Axes | None = None, *, scenario: str | None =
         raise InputError(f"scenario: {unknown('scenario', scenario, wordings)}")
     shown = [own for own in result.observations if scenario in (None, own.scenario)]
     rows = [_placed(own, wordings[own.scenario], names_battle=scenario is None) for own in shown]
-    title = f"{wordings[scenario].battle}: the record and the model" if scenario else "The record and the model"
+    title = wordings[scenario].headed(": ", "the record and the model") if scenario else "The record and the model"
     forest = Forest(ax, title, rows)
     ax, band = forest.draw_intervals(), forest.shade(0, 1)
     ax.set_xlim(-_FURTHEST - 0.1, 1.1 + _FURTHEST)
@@ -91,6 +91,6 @@ def _placed(observed: Observed, wording: Wording, names_battle: bool) -> Row:
     middle = np.clip((low + high) / 2, max(low, 0), min(high, 1)) if own.inside else (low + high) / 2
     modelled = digits.span(own.p05, own.p95, write)
     modelled = "either" if wording.is_chance(metric) and width else modelled
-    label = f"{wording.battle}: {wording.metric(metric)}" if names_battle else wording.label(metric)
+    label = wording.headed(": ", wording.metric(metric)) if names_battle else wording.label(metric)
     note = f"Record: {digits.span(float(ends[0]), float(ends[1]), write)}.\nModel: {modelled}."
     return Row(label, middle, low, high, note, int(not own.inside))

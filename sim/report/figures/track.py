@@ -54,7 +54,7 @@ def track_chart(replay: Replay, ax: Axes | None = None) -> Axes:
     chart = _Chart(replay, max(6, room_pt // _PT_FOR_EACH_TIME))
     width, height = np.ptp(chart.view, axis=0)
     plot_pt = float(np.clip(room_pt * height / width, 220, min(1.6 * room_pt, 480)))
-    title = f"{chart.wording.battle}: track chart of run {replay.run}"
+    title = chart.wording.headed(": ", f"track chart of run {replay.run}")
     ax = frame.axes(ax, title, plot_pt, frame.PAGE_PT)
     chart.draw(ax)
     names_pt = sum(width_pt(own.title) for own in chart.formations)
