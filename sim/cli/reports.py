@@ -27,7 +27,8 @@ def report(
     """Give a stored study's findings, and write them as one page with its figures."""
     from sim.cli.output import check_outputs, show
     from sim.report.blocks import report_on
-    from sim.report.page import folder_page, gaps_in
+    from sim.report.notices import gaps_in
+    from sim.report.page import folder_page
     from sim.study.store.results import Results
 
     results = Results(folder, plugins)
