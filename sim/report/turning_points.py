@@ -51,13 +51,9 @@ def when_turned(turn: TurningPoint, wording: Wording) -> str:
 def what_happened(happenings: Happenings, wording: Wording, had: bool = False) -> str:
     """The losses and cripplings, and the worst of the other harm. `had` sets it further in the past."""
 
-    def title(name: str) -> str:
-        side, _, unit = name.partition(".")
-        return wording.unit((side, unit))
-
     def fated(names: list[str], fate: str) -> list[str]:
         verb = "had been" if had else "were" if len(names) > 1 else "was"
-        return [f"{listed([*map(title, names)], MOST_NAMED + 1)} {verb} {fate}"] if names else []
+        return [f"{listed([*map(wording.named, names)], MOST_NAMED + 1)} {verb} {fate}"] if names else []
 
     told, lost = (
         [*fated(happenings.lost, "lost"), *fated(happenings.crippled, "crippled")],
@@ -66,6 +62,6 @@ def what_happened(happenings: Happenings, wording: Wording, had: bool = False) -
     others = [name for name in happenings.harmed if name not in (*happenings.lost, *happenings.crippled)]
     for name in others[: MOST_NAMED - len(told)]:
         if happenings.harmed[name] >= LEAST_HARM_NAMED:
-            told.append(f"{title(name)} {lost} {digits.percent(happenings.harmed[name], 2)} of her life")
+            told.append(f"{wording.named(name)} {lost} {digits.percent(happenings.harmed[name], 2)} of her life")
     told += [f"{wording.side(side)} {lost} {count:,} aircraft" for side, count in happenings.aircraft_lost.items()]
     return listed(told) if told else ""

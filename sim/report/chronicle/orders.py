@@ -165,16 +165,12 @@ class Orders:
 def conditions_in_words(order: Order, teller: Teller) -> str:
     """As they finish the sentence "It was given because ..."."""
 
-    def named(name: str) -> str:
-        side, _, unit = name.partition(".")
-        return teller.unit((side, unit))
-
     wordings: dict[str, Callable[[Any], str]] = {
         "enemy_within": lambda yards: f"an enemy was within {teller.distance(yards)}",
         "enemy_beyond": lambda yards: f"the nearest enemy was beyond {teller.distance(yards)}",
-        "sights": lambda name: f"{named(name)} had been sighted",
-        "lost": lambda name: f"{named(name)} was known to be lost",
-        "crippled": lambda name: f"{named(name)} was known to be crippled",
+        "sights": lambda name: f"{teller.named(name)} had been sighted",
+        "lost": lambda name: f"{teller.named(name)} was known to be lost",
+        "crippled": lambda name: f"{teller.named(name)} was known to be crippled",
         "torpedoes_sighted": lambda are: f"{'' if are else 'no '}torpedo tracks were in sight",
         "life_below": lambda share: f"life had fallen below {share:.0%}",
         "in_zone": lambda zone: f"the zone “{spaced(zone)}” had been reached",

@@ -7,7 +7,7 @@ from sim.report.figures import frame, scales, style
 from sim.report.figures.forest import Forest, Row
 from sim.report.wording import BASELINE, Wording
 from sim.study.questions.advise import Advice
-from sim.words import capital, counted
+from sim.words import capital, counted, quoted
 
 
 def advice(result: Advice, ax: Axes | None = None) -> Axes:
@@ -22,7 +22,7 @@ def advice(result: Advice, ax: Axes | None = None) -> Axes:
     if result.plan:
         rows.append(Row(ADVISED, after.mean, after.low, after.high, level(result, wording, after).value))
     changes = {
-        f"Without \N{LEFT DOUBLE QUOTATION MARK}{step.words}\N{RIGHT DOUBLE QUOTATION MARK}": [
+        f"Without {quoted(step.words)}": [
             after.mean - own for own in (step.worth.diff, step.worth.high, step.worth.low)
         ]
         for step in (result.plan if result.plan[1:] else ())

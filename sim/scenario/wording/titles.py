@@ -48,6 +48,11 @@ class Titles:
         titles = (value_at(own, ("sides", side, "units", name, "title")) for own in self._what_ifs)
         return " ".join(str(next(filter(None, titles), title_from(name))).split())
 
+    def named(self, name: str) -> str:
+        """A unit, given as "SIDE.UNIT"."""
+        side, _, unit = name.partition(".")
+        return self.unit((side, unit))
+
     def squadron(self, side: str, name: str) -> str:
         own = self.scenario.sides[side].squadrons.get(name) if side in self.scenario.sides else None
         if own is None:

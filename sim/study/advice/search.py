@@ -7,7 +7,7 @@ only the best get more. All fight on the same dice.
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, filterfalse, islice
+from itertools import chain, count, islice
 from typing import Literal
 
 import numpy as np
@@ -15,6 +15,7 @@ import numpy as np
 from sim.study.advice.breeding import MOST_STEPS, Breeder
 from sim.study.advice.payoffs import Aim
 from sim.study.advice.plans import Plan, Repertoire, without
+from sim.study.designs.entrants import first_of
 from sim.study.running.runner import Point, Runner
 from sim.study.statistics.intervals import Numbers, to_digits
 
@@ -88,12 +89,7 @@ class Search:
 
     def _new(self, plans: Iterator[Plan], most: int) -> list[Plan]:
         """Fewer, if there are hardly any left to try."""
-        found: dict[Plan, None] = {}
-        for plan in filterfalse(self._tried.__contains__, islice(plans, TRIES_FOR_A_NEW_PLAN * most)):
-            found[plan] = None
-            if len(found) >= most:
-                break
-        return [*found]
+        return first_of(islice(plans, TRIES_FOR_A_NEW_PLAN * most), most, unless=self._tried.__contains__)
 
     def _generation(self, entrants: list[Plan]) -> None:
         """A plan that was passed over in an earlier generation may go on in this one."""

@@ -36,8 +36,8 @@ class Phrasing(Titles):
             "enemy_within": lambda yards: f"an enemy is within {self._distance(yards)}",
             "enemy_beyond": lambda yards: f"the nearest enemy is beyond {self._distance(yards)}",
             "life_below": lambda share: f"down to less than {share:.0%} of full life",
-            "lost": lambda name: f"{self._named(name)} is lost",
-            "crippled": lambda name: f"{self._named(name)} is crippled",
+            "lost": lambda name: f"{self.named(name)} is lost",
+            "crippled": lambda name: f"{self.named(name)} is crippled",
         }
         if "when" in keys:
             return f"when {listed([wordings[key](value) for key, value in keys['when'].items()])}"
@@ -48,7 +48,7 @@ class Phrasing(Titles):
             "doctrine": _DOCTRINES.__getitem__,
             "preferred_range": self._range,
             "targeting": _TARGETINGS.__getitem__,
-            "target": lambda name: f"attack {self._named(name)} first" if name else "drop the named targets",
+            "target": lambda name: f"attack {self.named(name)} first" if name else "drop the named targets",
             "break_off": _break_off,
             "casualties": lambda order: f"take losses first from the {self._casualty(order[0])}",
             "heading": "steer {:03.0f}°".format,
@@ -77,10 +77,6 @@ class Phrasing(Titles):
         if rules.map and minutes == round(minutes):
             return f"{minutes:,.0f} min"
         return counted(round(minutes / rules.move), "move" if rules.map else "round")
-
-    def _named(self, name: str) -> str:
-        side, _, unit = name.partition(".")
-        return self.unit((side, unit))
 
     def _casualty(self, name: str) -> str:
         return f"class {self.unit_class(name)}" if name in self.scenario.classes else f"{name} units"

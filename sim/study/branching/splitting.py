@@ -18,6 +18,7 @@ from sim.study.branching.conditions import Course
 from sim.study.branching.origins import Parents
 from sim.study.statistics.estimates import Odds, wilson
 from sim.study.statistics.intervals import Numbers, errors_for_one_look, to_digits
+from sim.study.statistics.weights import evenly_drawn
 from sim.values.errors import InputError
 
 ISLANDS, MOST_STRETCHES = 40, 24
@@ -71,8 +72,7 @@ class _Search:
         for _ in range(0 if is_common else ROUNDS_AT_A_LEVEL):
             self._try_new_dice()
         # Each parent is as likely as any other once each island has its due number of them.
-        shares = np.cumsum(self._weights[self._now.islands])
-        parents = self._now.where(np.searchsorted(shares, (np.arange(len(shares)) + 0.5) / len(shares) * shares[-1]))
+        parents = self._now.where(evenly_drawn(self._weights[self._now.islands], len(self._now.islands)))
         return Found(Parents(parents.lineages, self._ticks, parents.islands), self._chance(is_common))
 
     def _narrow(self) -> None:

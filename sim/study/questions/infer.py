@@ -23,6 +23,7 @@ from sim.study.statistics import posterior
 from sim.study.statistics.estimates import PERCENTILES
 from sim.study.statistics.intervals import Numbers, to_digits
 from sim.study.statistics.posterior import Belief
+from sim.study.statistics.weights import effective_count, evenly_drawn
 from sim.study.tabled import Tabled, all_but_scenario
 from sim.values.errors import InputError
 
@@ -167,10 +168,11 @@ def _inference(fought: Reenactments, runner: Runner) -> Inference:
     pairs = combinations(columns, 2)
     links = [Link(one, other, posterior.link_of(columns[one], columns[other], after)) for one, other in pairs]
     links = [own for own in links if own.correlation]
-    history, effective = _fits(fought, before, after), round(posterior.effective_count(after))
+    history, effective = _fits(fought, before, after), round(effective_count(after))
     is_learnt = bool(links) or any(own.learnt for own in unknowns.values())
     is_explained = all(own.explained for own in history.values())
-    drawn = posterior.evenly_drawn(after, np.argsort(shares[:, 0]), DRAWS)
+    order = np.argsort(shares[:, 0])
+    drawn = order[evenly_drawn(after[order], DRAWS)]
     return Inference(
         scenario=runner.scenario,
         seed=runner.seed,

@@ -5,11 +5,12 @@ It solves the game among a few fleets, seeks the best reply to that mix, adds it
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, filterfalse
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
+from sim.study.designs.entrants import first_of
 from sim.study.designs.shop import Fleet, Shop
 from sim.study.running.league import EVEN, League, Match, Mix, Seats, seats_against
 from sim.study.statistics.games import solve
@@ -49,7 +50,7 @@ class Search:
         for _ in range(MOST_RACES):
             if not self._solve(runs):
                 return
-            entrants = _first(self._proposals(), ENTRANTS, unless={*raced, *self.table}.__contains__)
+            entrants = first_of(self._proposals(), ENTRANTS, unless={*raced, *self.table}.__contains__)
             if not entrants or (fruitless >= PATIENCE and not self._listed):
                 self.is_settled = True
                 return
@@ -60,7 +61,7 @@ class Search:
                 raced, fruitless, self.is_settled = set(), 0, False
             else:
                 raced, fruitless = {*raced, *entrants}, fruitless + 1
-            self._promising = _first(self.runners_up(), HEATS[0][1], unless=self.table.__contains__)
+            self._promising = first_of(self.runners_up(), HEATS[0][1], unless=self.table.__contains__)
         self._solve(runs)
 
     def sharpen(self) -> None:
@@ -143,10 +144,10 @@ class Search:
             return (fleet[kind] > 0) == is_bought
 
         change, parents = {"barring" if is_bought else "gaining": kind}, played
-        kept = _first(self.runners_up(), HEATS[-1][1], unless=conforms)
+        kept = first_of(self.runners_up(), HEATS[-1][1], unless=conforms)
         for _ in range(RACES_FOR_A_CLASS):
             drawn = (self._shop.near(own, self._random, **change) for own in parents * DRAWS_FOR_AN_ENTRANT)
-            ranked, is_finished = self._race(_first(chain(kept, drawn), ENTRANTS_FOR_A_CLASS, conforms), self.runs)
+            ranked, is_finished = self._race(first_of(chain(kept, drawn), ENTRANTS_FOR_A_CLASS, conforms), self.runs)
             change, parents, kept = {"barring": kind} if is_bought else {}, ranked[:1], ranked[:1]
         return ranked, is_finished
 
@@ -196,13 +197,3 @@ def fixtures(fleets: Iterable[Fleet], seats: Seats, battles: int, fewest: int = 
 
 def _heat_of(runs: int, fewer: int) -> int:
     return max(runs // fewer, min(runs, FEWEST_IN_HEAT))
-
-
-def _first(fleets: Iterable[Fleet], most: int, unless: Callable[[Fleet], bool]) -> list[Fleet]:
-    """Each only once."""
-    found: dict[Fleet, None] = {}
-    for fleet in filterfalse(unless, fleets):
-        found[fleet] = None
-        if len(found) == most:
-            break
-    return [*found]

@@ -11,6 +11,7 @@ from sim.study.statistics.differences import Moments
 from sim.study.statistics.estimates import Estimate, Odds, wilson
 from sim.study.statistics.intervals import Z_95, Numbers, errors_for_one_look
 from sim.study.statistics.scales import Scale
+from sim.study.statistics.weights import effective_count
 
 
 class Kinship:
@@ -28,7 +29,7 @@ class Kinship:
     @property
     def groups(self) -> float:
         """How many equal groups would be worth as much."""
-        return float(self._sizes.sum() ** 2 / (self._sizes * self._sizes).sum())
+        return effective_count(self._sizes)
 
     def worth(self, names: Sequence[str]) -> float:
         """The number of independent runs that would give these columns, taken together, as little doubt."""

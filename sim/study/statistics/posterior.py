@@ -6,7 +6,8 @@ import numpy as np
 
 from sim.study.statistics.estimates import PERCENTILES
 from sim.study.statistics.intervals import Numbers, to_digits
-from sim.study.statistics.likeness import Flags, Places
+from sim.study.statistics.likeness import Flags
+from sim.study.statistics.weights import effective_count
 
 # Ours: a belief has changed if some stretch of values gains or loses this much chance, and more than noise would give.
 LEAST_SHIFT = 0.05
@@ -38,17 +39,6 @@ def mean_of(values: Numbers | Flags, weights: Numbers) -> float:
 def percentiles_of(values: Numbers, weights: Numbers) -> list[float]:
     values, weights = values[weights > 0], weights[weights > 0]
     return [*np.quantile(values, PERCENTILES, weights=weights, method="inverted_cdf").tolist()]
-
-
-def effective_count(weights: Numbers) -> float:
-    """Kish's: how many independent draws of equal weight these are worth."""
-    return float(weights.sum() ** 2 / (weights * weights).sum())
-
-
-def evenly_drawn(weights: Numbers, order: Places, count: int) -> Places:
-    """So many places, each as often as its weight deserves, to within one."""
-    totals = np.cumsum(weights[order])
-    return np.asarray(order[np.searchsorted(totals, (np.arange(count) + 0.5) / count * totals[-1])], np.intp)
 
 
 def has_shifted(values: Numbers, before: Numbers, after: Numbers) -> bool:
