@@ -35,6 +35,11 @@ class Parents:
     def of_run(cls, run: int) -> "Parents":
         return cls(np.array([[run]], np.int64), np.zeros(0, np.int64), np.zeros(1, np.int64))
 
+    @property
+    def unlike(self) -> list[int]:
+        """The place of each, but for copies."""
+        return sorted(np.unique(self.lineages, axis=0, return_index=True)[1].tolist())
+
     def of_branches(self, runs: range) -> Whole:
         """The place of each one's parent. Steps of the golden ratio spread any number of runs evenly over them."""
         shares = np.arange(runs.start, runs.stop, dtype=np.uint64) * _GOLDEN_SHARE >> np.uint64(32)

@@ -102,8 +102,7 @@ class Plan:
     def _changed(self) -> Onward:
         if not self.change:
             raise InputError("changed: this study made no change")
-        _, distinct = np.unique(self.parents.lineages, axis=0, return_index=True)
-        return self.change.made_in(self.origin(UNCHANGED), self.seed, sorted(distinct.tolist()))
+        return self.change.made_in(self.origin(UNCHANGED), self.seed, self.parents.unlike)
 
     def _take_course(self, course: Course, inputs: Mapping[str, Any]) -> None:
         for name in (

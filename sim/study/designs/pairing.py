@@ -49,13 +49,17 @@ class Columns:
 
 
 class Pairs:
-    """One what-if less the baseline, over the runs fought so far."""
+    """One what-if less the baseline, over the runs fought so far.
+
+    If they are not independent, `stretches` has the factor on each figure's standard error.
+    """
 
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
         self.moments = Moments(len(columns.names))
         self._places = {name: place for place, name in enumerate(columns.names)}
         self.newcomers_lost = dict.fromkeys(columns.newcomers, 0.0)
+        self.stretches = dict.fromkeys(columns.names, 1.0)
 
     def add(self, baseline: Chunk, what_if: Chunk) -> None:
         self.moments.add(self.columns.rows(what_if) - self.columns.rows(baseline))
@@ -70,10 +74,12 @@ class Pairs:
     def stands_out(self, name: str, errors: float) -> bool:
         """Whether the mean difference is more than so many of its standard errors."""
         runs, mean, squares, *_ = self.moments.scatter(self._places[name])
+        errors *= self.stretches[name]
         return mean * mean > errors * errors * squares / (runs - 1) / runs
 
     def difference(self, name: str, errors: float) -> Difference:
-        return difference(self.moments.scatter(self._places[name]), self.columns.scales[name], errors)
+        scatter = self.moments.scatter(self._places[name])
+        return difference(scatter, self.columns.scales[name], errors * self.stretches[name])
 
 
 def abreast(runner: Runner, groups: Sequence[Sequence[Point]], runs: range, battles: int) -> Iterator[list[Chunk]]:

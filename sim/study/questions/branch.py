@@ -181,7 +181,9 @@ def _fight_on(runner: Runner, plan: Plan, runs: int) -> Branch:
     runner.origins |= {arm.number: plan.origin(arm.number) for arm in arms}
     tally, columns = Tally(plan.layout, scenario.history, runs), Columns(measure, scenario)
     pairs = Pairs(Columns(measure, scenario, plan.change.future)) if plan.change else None
-    kinship, kinship_of_change = Kinship(ISLANDS, columns.names), Kinship(ISLANDS, columns.outcomes)
+    kinship, kinship_of_change = (
+        Kinship(ISLANDS, len(plan.parents.unlike), own.names) for own in (columns, pairs.columns if pairs else columns)
+    )
     expected = (
         runner.battles_done + runs * len(arms) + plan.through_time * MOST_MOMENTS * min(runs, MOST_RUNS_AT_A_MOMENT)
     )
@@ -193,10 +195,13 @@ def _fight_on(runner: Runner, plan: Plan, runs: int) -> Branch:
             kin = plan.parents.kin[plan.parents.of_branches(unchanged.runs)]
             kinship.add(columns.rows(unchanged), kin)
             if pairs:
-                differences = pairs.columns.rows(changed[0]) - pairs.columns.rows(unchanged)
-                kinship_of_change.add(differences[:, : len(columns.outcomes)], kin)
+                kinship_of_change.add(pairs.columns.rows(changed[0]) - pairs.columns.rows(unchanged), kin)
     batch = batch_of(scenario, tally, runner)
-    stretch = kinship_of_change.stretch(columns.outcomes) if plan.course and pairs else 1.0
+    if plan.course and pairs:
+        outcomes = pairs.columns.outcomes
+        pairs.stretches = {
+            name: kinship_of_change.stretch(outcomes if name in outcomes else [name]) for name in pairs.columns.names
+        }
     return Branch(
         **vars(_allowing_for(kinship, batch, columns) if plan.course else batch),
         at_s=seconds_at(scenario, plan.tick),
@@ -205,7 +210,7 @@ def _fight_on(runner: Runner, plan: Plan, runs: int) -> Branch:
         parent=None if plan.course else _parent(scenario, plan),
         given=plan.course.conditions if plan.course else [],
         chance=plan.chance,
-        change=lone_what_if(pairs, stretch) if pairs else None,
+        change=lone_what_if(pairs) if pairs else None,
         through_time=[],
         turning_points=[],
         _asked=runner.asked,

@@ -146,13 +146,9 @@ def compare(
     return comparison
 
 
-def lone_what_if(pairs: Pairs, stretch: float = 1.0) -> WhatIf:
-    """After a fixed number of runs, with each interval so many times as wide as independent runs would give."""
-
-    def errors_for(questions: int) -> float:
-        return stretch * _errors(pairs.moments.runs, False, questions)
-
-    return _what_ifs({WITH: pairs}, errors_for, False, NEGLIGIBLE_CHANCE)[WITH]
+def lone_what_if(pairs: Pairs) -> WhatIf:
+    """After a fixed number of runs."""
+    return _what_ifs({WITH: pairs}, partial(_errors, pairs.moments.runs, False), False, NEGLIGIBLE_CHANCE)[WITH]
 
 
 def _arms(scenario: Scenario, variant: object, changes: object, baseline: Point) -> list[Point]:

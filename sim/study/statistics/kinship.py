@@ -17,7 +17,9 @@ from sim.study.statistics.weights import effective_count
 class Kinship:
     """The variance of each column's mean is taken from the groups' totals, as for a cluster sample (Kish, 1965)."""
 
-    def __init__(self, groups: int, names: Sequence[str]) -> None:
+    def __init__(self, groups: int, pasts: int, names: Sequence[str]) -> None:
+        """The runs go on from so many unlike `pasts`."""
+        self._pasts = pasts
         self._columns = {name: column for column, name in enumerate(names)}
         self._sums, self._sizes, self._moments = np.zeros((groups, len(names))), np.zeros(groups), Moments(len(names))
 
@@ -39,7 +41,9 @@ class Kinship:
         departures = self._sums[:, columns] - self._sizes[:, None] * self._moments.mean[columns]
         variance = (departures * departures).sum() / runs**2 * self.groups / (self.groups - 1)
         independent = self._moments.noise[columns].sum()
-        return float(runs * min(independent / variance, 1.0)) if independent and variance else float(runs)
+        if not independent:  # What never varied may have been settled by the past, which more runs do not try afresh.
+            return float(min(runs, self._pasts))
+        return float(runs * min(independent / variance, 1.0)) if variance else float(runs)
 
     def stretch(self, names: Sequence[str]) -> float:
         """The factor on an interval that took the runs to be independent."""

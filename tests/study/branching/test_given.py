@@ -1,8 +1,10 @@
+from functools import partial
+
 import pytest
 
 import sim
 from tests.study.branching.gunboats import GUNBOATS, GUNS, HIT, HIT_KEY, assert_near, binomial, exact_odds, lives_at
-from tests.support import CASES
+from tests.support import CASES, armed, one_on_one, ship
 
 
 def lives(blue, red, at):
@@ -93,3 +95,26 @@ def test_a_course_that_never_comes_is_named(given, message):
 def test_arguments_that_do_not_go_with_a_course_are_refused(asked):
     with pytest.raises(sim.InputError, match=f"{next(iter(asked))}: "):
         sim.branch(GUNBOATS, given=lives(3, 3, 2), seed=1, **asked)
+
+
+@pytest.fixture(scope="module")
+def in_sight_or_not():
+    """Half the days hide the target. On the rest blue hits in each of 20 moves, and cannot sink it."""
+    battle = one_on_one(armed(), ship(1000), duration=10, weather={"visibility": {"uniform": [1000, 3000]}})
+    given = [{"at": 1, "metric": "red.hits", "value": 0}]
+    return partial(sim.branch, battle, 20_000, given=given, population=200, seed=1)
+
+
+def test_an_outcome_that_never_varies_is_worth_no_more_runs_than_there_were_pasts(in_sight_or_not):
+    found = in_sight_or_not()
+    assert found.outcomes["undecided"].p == 1
+    assert found.effective_runs <= 200
+    assert found.outcomes["undecided"].low < 1 - 3 / 200  # the rule of three
+
+
+def test_each_difference_allows_for_the_pasts_that_it_rests_on(in_sight_or_not):
+    """No outcome changes, and the past alone settles whether the order saves 18 hits or none."""
+    found = in_sight_or_not(orders={"blue": {"fire": False}})
+    hits, error = found.change.metrics["blue.hits"], 9 / 200**0.5
+    assert hits.low < -9 < hits.high
+    assert hits.high - hits.low == pytest.approx(2 * 1.96 * error, rel=0.35)
