@@ -15,7 +15,9 @@ from sim.report.pieces import Piece, Words, heading, table
 from sim.report.turning_points import moment, turn_in_words, what_happened, when_turned
 from sim.report.varied import what_if_title, wording_of
 from sim.report.wording import Wording
-from sim.scenario.reading.overlays import leaves
+from sim.scenario.reading.validation import validated
+from sim.scenario.schema.forces import Order
+from sim.study.advice.words import Phrasing, turn_away
 from sim.study.branching.conditions import Condition
 from sim.study.questions.branch import MOST_RUNS_AT_A_MOMENT, Branch
 from sim.study.questions.compare import WITH, Comparison
@@ -30,6 +32,7 @@ KEPT = (
     "Losses and lengths are those of the whole battle, from its start."
 )
 UNCHANGED, CHANGED = "Going on unchanged", "With the change"
+_OPENINGS = {"at": "at", "delay": "after a delay of", "doctrine": "", "route": "steer through"}
 
 
 def branch_report(found: Branch, causes: Causes | None = None) -> Iterator[Piece]:
@@ -182,16 +185,25 @@ def _addressee(whom: str, wording: Wording) -> str:
 
 
 def _order(whom: str, order: Mapping[str, Any], wording: Wording) -> str:
-    """A figure is worded as in a scenario, in the unit that was typed. A choice is worded as in the log."""
-    side = whom.partition(".")[0]
-    within = f"sides.{side}.units.{next(iter(wording.scenario.sides[side].units))}.orders.0"
+    """When, and then what. Conditions and turns are worded as in a plan, choices as in the log, the rest as typed."""
+    scenario, side = wording.scenario, whom.partition(".")[0]
+    within = f"sides.{side}.units.{next(iter(scenario.sides[side].units))}.orders.0"
+    read = validated(Order, {"at": 0, **order}, ("orders", whom), scenario.frame(scenario.rules.move))
     logged = {key.name: key.words for key in (FIRE, FORMATION, SMOKE, TORPEDOES, TURNS)}
-    said = []
-    for keys, value in leaves(dict(order)):
-        path, words = ".".join(map(str, (within, *keys))), logged.get(str(keys[0]))
-        subject = "" if keys == ("doctrine",) else wording.meaning(path).subject
-        said.append(words(value) if callable(words) else f"{subject} {wording.value(path, value)}".lstrip())
-    return ", ".join(said)
+    said = {}
+    for key, value in order.items():
+        path, words = f"{within}.{key}", logged.get(key)
+        if key == "when" and read.when:
+            said[key] = Phrasing(scenario).when(read.when.model_dump(exclude_none=True))
+        elif key == "turn" and read.turn is not None:
+            said[key] = f"turn {abs(read.turn):g}° to {'port' if read.turn < 0 else 'starboard'}"
+        elif key == "turn_away" and read.turn_away is not None:
+            said[key] = turn_away(read.turn_away)
+        elif value is not None:
+            subject = _OPENINGS[key] if key in _OPENINGS else wording.meaning(path).subject
+            said[key] = words(value) if callable(words) else f"{subject} {wording.value(path, value)}".lstrip()
+    timing = [said.pop(key) for key in ("at", "when", "delay") if key in said]
+    return ", ".join([*timing, *said.values()])
 
 
 def _advice(found: Branch) -> str:

@@ -8,7 +8,7 @@ from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.titles import Titles
 from sim.study.advice.choices import Choice
 from sim.study.measures import distance_measure, speed_measure
-from sim.words import capital, counted, listed
+from sim.words import capital, counted, listed, quoted, spaced
 
 _DOCTRINES = {"engage": "engage", "hold": "hold course", "withdraw": "withdraw"}
 _TARGETINGS = {"nearest": "fire on the nearest", "spread": "spread the fire", "best": "fire where it does most good"}
@@ -31,16 +31,23 @@ class Phrasing(Titles):
         deeds = self._deeds(keys) if keys else "set aside the present orders"
         return f"{capital(choice.force.title)}: {', '.join(filter(None, (self._occasion(keys), deeds)))}"
 
-    def _occasion(self, keys: Table) -> str:
+    def when(self, conditions: Table) -> str:
+        """The `when` of any order, with each figure in its key's documented unit."""
         wordings: dict[str, Callable[[Any], str]] = {
             "enemy_within": lambda yards: f"an enemy is within {self._distance(yards)}",
             "enemy_beyond": lambda yards: f"the nearest enemy is beyond {self._distance(yards)}",
-            "life_below": lambda share: f"down to less than {share:.0%} of full life",
+            "life_below": lambda share: f"down to less than {100 * share:g}% of full life",
+            "sights": lambda name: f"{self.named(name)} is sighted",
             "lost": lambda name: f"{self.named(name)} is lost",
             "crippled": lambda name: f"{self.named(name)} is crippled",
+            "torpedoes_sighted": lambda are: f"{'' if are else 'no '}torpedo tracks are in sight",
+            "in_zone": lambda zone: f"in the zone {quoted(spaced(zone))}",
         }
+        return f"when {listed([wordings[key](value) for key, value in conditions.items()])}"
+
+    def _occasion(self, keys: Table) -> str:
         if "when" in keys:
-            return f"when {listed([wordings[key](value) for key, value in keys['when'].items()])}"
+            return self.when(keys["when"])
         return f"after {self._time(keys['at'])}" if keys.get("at") else ""
 
     def _deeds(self, keys: Table) -> str:
@@ -53,7 +60,7 @@ class Phrasing(Titles):
             "casualties": lambda order: f"take losses first from the {self._casualty(order[0])}",
             "heading": "steer {:03.0f}°".format,
             "route": lambda route: f"make for the position {route[0][0]:,} yd east, {route[0][1]:,} yd north",
-            "turn_away": lambda turn: f"turn {abs(turn)}° {'towards' if turn < 0 else 'away from'} the enemy",
+            "turn_away": turn_away,
             "speed": self._pace,
             "pace": lambda pace: self._pace(self.scenario.rules.speed_kn(None, pace)),
             "turns": lambda turns: f"turn {turns.replace('-', ' ')}",
@@ -80,6 +87,10 @@ class Phrasing(Titles):
 
     def _casualty(self, name: str) -> str:
         return f"class {self.unit_class(name)}" if name in self.scenario.classes else f"{name} units"
+
+
+def turn_away(degrees: float) -> str:
+    return f"turn {abs(degrees):g}° {'towards' if degrees < 0 else 'away from'} the enemy"
 
 
 def _break_off(share: float) -> str:

@@ -1,8 +1,10 @@
 import pytest
 
 import sim
+from sim.families.signals.keys import When
+from sim.study.advice.words import Phrasing
 from tests.study.branching.gunboats import GUNBOATS, HIT, HIT_KEY, exact_odds, first_run_with
-from tests.support import armed, events_of, one_on_one, ship, track_of, unit
+from tests.support import armed, events_of, one_on_one, printed, ship, track_of, unit
 
 LIVES = (3, 3)
 
@@ -114,3 +116,26 @@ def test_a_change_that_could_only_apply_before_is_refused_with_the_reason(moment
 def test_a_bad_change_is_refused(moment, change, message):
     with pytest.raises(sim.InputError, match=message):
         sim.branch(GUNBOATS, **moment, **change)
+
+
+@pytest.mark.parametrize(
+    ("order", "words"),
+    [
+        ({"speed": "5 kn", "delay": 1, "at": 4}, "at 4 min, after a delay of 1 min, speed 5 kn"),
+        (
+            {"turn": -30, "delay": {"uniform": [1, 2]}},
+            "after a delay of anywhere from 1 min to 2 min, turn 30° to port",
+        ),
+        ({"turn_away": "-45 deg"}, "turn 45° towards the enemy"),
+        ({"doctrine": "withdraw", "when": {"life_below": "50%"}}, "when down to less than 50% of full life, withdraw"),
+        ({"fire": False, "when": {"sights": "red.ship"}}, "when Ship (Red) is sighted, check fire"),
+    ],
+)
+def test_an_order_is_told_with_its_occasion_first(moment, order, words):
+    assert f"(Order to Blue: {words})" in printed(sim.branch(GUNBOATS, 2, **moment, orders={"blue": order}))
+
+
+def test_every_condition_of_an_order_has_words():
+    examples = {"sights": "red.ship", "lost": "red.ship", "crippled": "red.ship", "in_zone": "the-narrows"}
+    said = {Phrasing(sim.load(GUNBOATS)).when({key: examples.get(key, 1)}) for key in When.model_fields}
+    assert len(said) == len(When.model_fields)
