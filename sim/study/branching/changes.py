@@ -77,8 +77,9 @@ class Change:
         return replace(unchanged, past=self._past, later_orders=orders, relieved=relieved)
 
     def _too_late(self, reason: str) -> InputError:
+        before = f"{self._minutes:g} min" if self._tick else "the start"
         return InputError(
-            f"{', '.join(self._from_the_start)}: could only apply before {self._minutes:g} min: {reason}. "
+            f"{', '.join(self._from_the_start)}: could only apply before {before}: {reason}. "
             "To alter her course or speed from then on, give an --order; to make the change from the start, use compare"
         )
 
@@ -87,8 +88,13 @@ class Change:
         return seconds_at(self._scenario, self._tick) / 60
 
     def _refuse_what_was_due(self) -> None:
-        if self.future.duration < self._minutes:
-            raise InputError(f"duration: the battle has lasted {self._minutes:g} min already, and cannot be shorter")
+        if self.future.duration != self._scenario.duration:
+            minutes, limits = self._minutes, (self.future, self._scenario)
+            is_too_short, has_come = (lay_out(own).last_tick <= self._tick for own in limits)
+            if is_too_short:
+                raise InputError(f"duration: the battle has lasted {minutes:g} min already; give a later time limit")
+            if has_come:
+                raise InputError(f"duration: the time limit has ended the battle by {minutes:g} min; branch earlier")
         for side in self._scenario.sides.keys() & self._past.sides.keys():
             old, new = self._scenario.sides[side].units, self._past.sides[side].units
             for name in sorted(old.keys() & new.keys()):
@@ -120,7 +126,7 @@ class Change:
 
 def _listed(orders: Any) -> Iterator[tuple[str, Mapping[str, Any]]]:
     for name, given in orders.items():
-        for table in given if isinstance(given, list | tuple) else [given]:
+        for table in given if isinstance(given, list | tuple) and given else [given]:
             if not isinstance(table, Mapping):
                 raise BadKeyError(("orders", name), f"must be a table, such as {{ heading = 90 }}, not {shown(table)}")
             yield str(name), table

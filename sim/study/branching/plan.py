@@ -115,6 +115,8 @@ class Plan:
         self.population = whole_number("population", inputs["population"], 5 * ISLANDS, MOST_POPULATION)
 
     def _take_run(self, inputs: Mapping[str, Any]) -> None:
+        if inputs["population"] != POPULATION:
+            raise InputError("population: is how many battles `given` looks for; add --given, or leave it out")
         self.run = whole_number("run", 0 if inputs["run"] is None else inputs["run"], 0, MOST_RUNS - 1)
         self.parents = Parents.of_run(self.run)
         if (ended := int(self.parent_at_end.progress.tick)) <= self.tick:

@@ -109,7 +109,9 @@ def test_a_change_that_could_only_apply_before_is_refused_with_the_reason(moment
         ({"orders": {"blue": {"at": 1, "speed": 1}}}, "is before the branch"),
         ({"orders": {"blue": {"target": "blue.ship"}}}, "enemy ship"),
         ({"orders": [{"speed": 1}]}, "orders: must be a table"),
-        ({"changes": {"duration": 2}}, "cannot be shorter"),
+        ({"orders": {"blue": []}}, "must be a table"),
+        ({"changes": {"duration": 2}}, "has lasted 3 min already"),
+        ({"changes": {"duration": 3}}, "has lasted 3 min already"),
         ({"changes": {"sides.blu.doctrine": "hold"}}, "did you mean 'blue'"),
     ],
 )
@@ -139,3 +141,9 @@ def test_every_condition_of_an_order_has_words():
     examples = {"sights": "red.ship", "lost": "red.ship", "crippled": "red.ship", "in_zone": "the-narrows"}
     said = {Phrasing(sim.load(GUNBOATS)).when({key: examples.get(key, 1)}) for key in When.model_fields}
     assert len(said) == len(When.model_fields)
+
+
+def test_a_time_limit_that_has_come_cannot_be_put_off():
+    given = [{"at": 1, "metric": "red.hits", "value": 0}]
+    with pytest.raises(sim.InputError, match="the time limit has ended the battle by 1 min"):
+        sim.branch(GUNBOATS, given=given, set={"duration": 1}, changes={"duration": 5}, population=200, seed=1)

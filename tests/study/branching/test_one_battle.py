@@ -121,6 +121,7 @@ def test_the_odds_through_time_follow_the_state_and_turn_at_hits():
         ({"at": -1}, "at: "),
         ({"at": 1, "run": -1}, "run: must be a whole number"),
         ({"at": 1, "point": 1}, "name a folder"),
+        ({"at": 1, "population": 500}, "add --given"),
         ({"orders": {"blue": {"speed": 5}}}, "at: is missing"),
     ],
 )
