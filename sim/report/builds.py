@@ -84,7 +84,7 @@ def _verdicts(found: Builds, wording: Wording) -> Iterator[str]:
         names = (name for name, own in found.classes.items() if (own.buyers, own.is_clear) == (buyers, is_clear))
         return listed([*map(wording.unit_class, names)], last=last)
 
-    if all(own.buyers == "some" for own in found.classes.values()):
+    if found.is_settled and all(own.buyers == "some" for own in found.classes.values()):
         yield "Every class finds buyers, and none is needed by all."
     if needed := named("everybody", True, "and"):
         yield f"Everybody must buy {needed}."

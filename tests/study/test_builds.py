@@ -177,3 +177,11 @@ def test_the_fleets_on_offer_are_those_with_no_room_for_more_of_what_they_have(p
 def test_three_tenths_buy_three_of_a_tenth():
     found = sim.builds(POOLED, 0.3, ["destroyer"], set={"classes.destroyer.points": 0.1}, **QUICK)
     assert shares(found) == {"3 destroyer": 1}
+
+
+def test_a_search_that_did_not_settle_calls_no_class_needed():
+    """The three classes are alike but for their places in the ring, so none is needed more than another."""
+    found = sim.builds(CASES / "three-ways.toml", 100, battles=1000, seed=1)
+    assert not found.is_settled
+    assert not any(own.is_clear for own in found.classes.values())
+    assert "must buy" not in printed(found)

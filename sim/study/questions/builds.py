@@ -52,7 +52,7 @@ class Demand:
     """The share of players who have `bought` any of a class, and the share of all their points that is `spent` on it.
 
     If nobody buys it, or everybody does, the `contrary` is the best fleet found that does otherwise. That `is_clear`
-    if the contrary clearly loses, or if there can be none.
+    if the search settled and the contrary clearly loses, or if there can be none.
     """
 
     points: float
@@ -153,7 +153,7 @@ def builds(
                 name: Demand(built.points, 0, 0, "nobody", True, None)
                 for name, built in sorted(offered.classes.items(), key=lambda named: (-named[1].points, named[0]))
             }
-            | {name: jury.demand(kind, contraries.get(kind)) for kind, name in enumerate(names)},
+            | {name: jury.demand(kind, contraries.get(kind), is_settled) for kind, name in enumerate(names)},
             table=table,
             tried=len(search.tried),
             possible=len(listed) if listed else None,
@@ -211,7 +211,7 @@ class _Jury:
         cost, score = float(self._shop.cost(fleet)), self._league.score(fleet, self._seats)
         return Build(ships, cost, self._mix.get(fleet, 0.0), *score)
 
-    def demand(self, kind: int, contrary: Fleet | None) -> Demand:
+    def demand(self, kind: int, contrary: Fleet | None, is_settled: bool) -> Demand:
         price, buying = self._shop.prices[kind], [own for own in self._mix if own[kind]]
         bought = math.fsum(self._mix[own] for own in buying)
         spent = math.fsum(self._mix[own] * float(own[kind] * price / self._shop.cost(own)) for own in buying)
@@ -221,7 +221,8 @@ class _Jury:
         buyers: Literal["everybody", "nobody"] = "everybody" if buying else "nobody"
         if contrary is None or contrary not in self.others:
             return Demand(*figures, buyers, len(self._names) == 1, None)
-        is_clear = self._league.score(contrary, self._seats, len(self._names)).high < EVEN
+        # To lose to a mix that is no equilibrium shows nothing.
+        is_clear = is_settled and self._league.score(contrary, self._seats, len(self._names)).high < EVEN
         return Demand(*figures, buyers, is_clear, self.build(contrary))
 
     def _fixtures(self) -> dict[tuple[Fleet, Fleet], int]:
