@@ -127,8 +127,8 @@ def _warnings(found: Inference, varied: dict[str, Varied], wording: Wording) -> 
         yield f"The intervals are unsure: {why}. Raise `--points` and `--runs`, or narrow the guesses."
     if found.refused:
         yield (
-            f"{found.refused:,} of the {found.points:,} draws are left out, since the scenario could not take them, "
-            "or lacked a ship that the record names."
+            f"{found.refused:,} of the {found.points:,} draws had to be left out: the scenario could not take such "
+            "values, or lacked a ship that the record names."
         )
     if changed := departures(found.scenario):
         yield f"This is not quite the battle on record. Changed: {changes_listed(wording, changed)}."

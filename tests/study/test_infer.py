@@ -98,7 +98,7 @@ def test_draws_that_the_scenario_cannot_take_cut_the_prior_short():
     found = sim.infer(practice(2, **{HITS: 3}), {HIT: {"normal": [0.8, 0.3]}}, **SOME)
     wanted = exact(lambda hit: stats.norm.pdf(hit, 0.8, 0.3) * hit**3 * (1 - hit))
     assert summary(found.unknowns[HIT]) == pytest.approx(wanted, abs=0.025)
-    assert f"{found.refused} of the 200 draws are left out" in printed(found)
+    assert f"{found.refused} of the 200 draws had to be left out" in printed(found)
 
 
 def test_a_ship_on_record_rules_out_the_fleets_that_lack_her():
@@ -307,7 +307,7 @@ def test_a_battle_that_never_happened_is_refused(battle):
         (["--unknown", f"{HIT}=0..1", "--ignore", "*"], "leaves no figure"),
         (["--unknown", f"{HIT}=0..1", "--ignore", "blue.ship.hit"], HITS),
         (["--unknown", f"{HIT}=0..1", "--points", 49], "points"),
-        (["--unknown", f"{HIT}=0..1", "--runs", 10**9], "runs"),
+        (["--unknown", f"{HIT}=0..1", "--runs", 10**9], "lower --points or --runs"),
     ],
 )
 def test_bad_input_gets_one_message_and_leaves_no_folder(weathergage, tmp_path, flags, message):

@@ -13,7 +13,7 @@ from sim.scenario.loading import ScenarioSource, load
 from sim.scenario.reading.overlays import parse_path
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.evidence import Evidence
-from sim.study.designs.options import chosen_seed, whole_number
+from sim.study.designs.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.designs.posteriors import UNEXPLAINED
 from sim.study.designs.reenactments import Reenactments
 from sim.study.designs.study_files import reads_study_files
@@ -26,6 +26,7 @@ from sim.study.statistics.posterior import Belief
 from sim.study.statistics.weights import effective_count, evenly_drawn
 from sim.study.tabled import Tabled, all_but_scenario
 from sim.values.errors import InputError
+from sim.words import counted
 
 LEARNT, TEACHES_NOTHING = "learnt", "teaches nothing"
 FEWEST_POINTS, MOST_POINTS, MOST_UNKNOWNS = 50, 100_000, 10
@@ -127,7 +128,12 @@ def infer(
     scenario, seed = load(scenario, variant=variant, rules=rules, set=set), chosen_seed(seed)
     evidence, priors = Evidence.of(scenario, ignore), _priors(scenario, {} if unknowns is None else unknowns)
     points = whole_number("points", points, FEWEST_POINTS, MOST_POINTS)
-    runs = whole_number("runs", runs, 1, MOST_VALUES // (points * len(evidence.names)) or 1)
+    runs = whole_number("runs", runs, 1, MOST_RUNS)
+    if points * runs * (figures := len(evidence.names)) > MOST_VALUES:
+        raise InputError(
+            f"points and runs: {points:,} points of {counted(runs, 'run')}, with {counted(figures, 'recorded figure')} "
+            f"in each, pass the limit of {MOST_VALUES:,} values; lower --points or --runs"
+        )
 
     # Later points hang on the earlier battles, so `runs` is no mere stopping rule, and may not change on resuming.
     inputs = {"unknowns": {own.path: own.guess for own in priors}, "figures": evidence.names}
