@@ -19,6 +19,7 @@ from sim.scenario.reading.validation import validated
 from sim.scenario.schema.forces import Order
 from sim.study.advice.words import Phrasing, turn_away
 from sim.study.branching.conditions import Condition
+from sim.study.branching.spelling import one_by_one, orders_in
 from sim.study.questions.branch import MOST_RUNS_AT_A_MOMENT, Branch
 from sim.study.questions.compare import WITH, Comparison
 from sim.study.replays.causes import Causes
@@ -60,15 +61,14 @@ def is_only_a_line(found: Branch) -> bool:
 def as_comparison(found: Branch) -> Comparison:
     assert found.change
     measure = next(iter(found.scenario.sides))
-    return Comparison(found.scenario, found.seed, measure, False, found, {WITH: found.change}, None, found._asked)
+    asked = {**found._asked, "changes": dict(one_by_one(found.scenario, found._asked.get("changes") or {})) or None}
+    return Comparison(found.scenario, found.seed, measure, False, found, {WITH: found.change}, None, asked)
 
 
 def change_title(found: Branch) -> str:
-    comparison, said = as_comparison(found), []
-    wording = wording_of(comparison)
-    for whom, given in (found._asked.get("orders") or {}).items():
-        for order in given if isinstance(given, list | tuple) else [given]:
-            said.append(f"Order to {_addressee(whom, wording)}: {_order(whom, order, wording)}")
+    comparison = as_comparison(found)
+    wording, orders = wording_of(comparison), orders_in(found.scenario, found._asked.get("orders") or {})
+    said = [f"Order to {_addressee(whom, wording)}: {_order(whom, order, wording)}" for whom, order in orders]
     return "; ".join([*said, *([what_if_title(comparison, WITH)] if found._asked.get("changes") else [])])
 
 

@@ -19,6 +19,7 @@ from sim.scenario.schema.roster import ships_named
 from sim.scenario.schema.scenario import Scenario
 from sim.study.branching.moments import seconds_at
 from sim.study.branching.origins import Onward
+from sim.study.branching.spelling import one_by_one, orders_in
 from sim.study.designs.points import Point
 from sim.values.errors import BadKeyError, InputError, shown, unknown
 from sim.values.spreads import nominal
@@ -44,9 +45,10 @@ class Change:
         for name, table, wanted in (("changes", changes, "dotted keys"), ("orders", orders, "units")):
             if not isinstance(table, Mapping | None):
                 raise InputError(f"{name}: must be a table by {wanted}, not {shown(table)}")
-        settings: dict[str, Any] = dict(changes or {})  # type: ignore[call-overload]
-        Point(1, set=settings).applied_to(scenario)  # for its messages
-        self._scenario, self._tick, self.orders = scenario, tick, [*_listed(orders or {})]
+        written: dict[str, Any] = dict(changes or {})  # type: ignore[call-overload]
+        Point(1, set=written).applied_to(scenario)  # for its messages
+        settings = dict(one_by_one(scenario, written))
+        self._scenario, self._tick, self.orders = scenario, tick, [*orders_in(scenario, orders or {})]
         if len(self.orders) > MOST_ORDERS:
             raise InputError(f"orders: may be at most {MOST_ORDERS:,}, not {len(self.orders):,}")
         for path in [path for path in settings if _conduct_key(path) in _AS_ORDERS]:
@@ -122,14 +124,6 @@ class Change:
                 if order.route and ship and scenario.classes[ship.unit.class_name].kind == "ship":
                     check_passage(scenario, [*order.route], (*within, "route"))
                 yield LaterOrder((side, unit), is_signal, order)
-
-
-def _listed(orders: Any) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    for name, given in orders.items():
-        for table in given if isinstance(given, list | tuple) and given else [given]:
-            if not isinstance(table, Mapping):
-                raise BadKeyError(("orders", name), f"must be a table, such as {{ heading = 90 }}, not {shown(table)}")
-            yield str(name), table
 
 
 def _conduct_key(path: str) -> str | None:

@@ -2,6 +2,7 @@ import pytest
 
 import sim
 from sim.families.signals.keys import When
+from sim.report.branch import change_title
 from sim.study.advice.words import Phrasing
 from tests.study.branching.gunboats import GUNBOATS, HIT, HIT_KEY, exact_odds, first_run_with
 from tests.support import armed, events_of, one_on_one, printed, ship, track_of, unit
@@ -147,3 +148,17 @@ def test_a_time_limit_that_has_come_cannot_be_put_off():
     given = [{"at": 1, "metric": "red.hits", "value": 0}]
     with pytest.raises(sim.InputError, match="the time limit has ended the battle by 1 min"):
         sim.branch(GUNBOATS, given=given, set={"duration": 1}, changes={"duration": 5}, population=200, seed=1)
+
+
+def test_dotted_keys_of_a_study_file_need_no_quotes(moment, tmp_path):
+    (study := tmp_path / "study.toml").write_text(
+        f"question = 'branch'\nscenario = '{GUNBOATS}'\nchanges.sides.blue.accuracy = 2\n"
+        "changes.sides.blue.units.ship.doctrine = 'engage'\norders.red.speed = 5\norders.red.ship.fire = false\n",
+        encoding="utf-8",
+    )
+    changes = {"sides.blue.accuracy": 2, "sides.blue.units.ship.doctrine": "engage"}
+    quoted = sim.branch(
+        GUNBOATS, 50, **moment, changes=changes, orders={"red": {"speed": 5}, "red.ship": {"fire": False}}
+    )
+    found = sim.branch(study, 50, **moment)
+    assert (found.change, change_title(found)) == (quoted.change, change_title(quoted))
