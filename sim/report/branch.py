@@ -28,6 +28,7 @@ from sim.study.statistics.intervals import to_digits
 from sim.words import capital, counted, listed
 
 MOST_MOMENTS_LISTED = 12
+LONGEST_CHANGE_IN_ANSWER = 100  # characters
 KEPT = (
     "A branch keeps all that had happened, and each crew's form on the day. All else is rolled afresh. "
     "Losses and lengths are those of the whole battle, from its start."
@@ -78,7 +79,10 @@ def _from_that_moment(found: Branch, wording: Wording, causes: Causes | None) ->
     start = f"From {moment(found.at_s, wording)}" if found.parent else f"Given that {_course(found.given, wording)}"
     if found.change:
         effect, pieces = lone_change(as_comparison(found), wording_of(as_comparison(found)), (UNCHANGED, CHANGED))
-        yield Words(f"{start}, with the change ({change_title(found)}), {effect}.", "answer")
+        is_brief = len(change := change_title(found)) <= LONGEST_CHANGE_IN_ANSWER
+        yield Words(f"{start}, with the change{f' ({change})' * is_brief}, {effect}.", "answer")
+        if not is_brief:
+            yield Words(f"The change is this. {change}.")
         yield Words(f"Going on unchanged, {odds}.")
     else:
         yield Words(f"{start}, {odds}.", "answer")
@@ -96,10 +100,14 @@ def _setting(found: Branch, wording: Wording) -> Iterator[str]:
         yield f"By then {so_far}. {_ending(found, wording)} It was fought on from there {counted(found.runs, 'time')}."
     if found.chance:
         yield f"Battles go that way {_how_often(found.chance)}."
-        yield (
-            f"They were fought on {counted(found.runs, 'time')}. Some of those share a past, so the odds are worth "
-            f"about {counted(found.effective_runs, 'independent run')}. The intervals allow for that."
-        )
+        fought, worth = counted(found.runs, "time"), counted(found.effective_runs, "independent run")
+        if found.effective_runs < found.runs:
+            yield (
+                f"They were fought on {fought}. Some of those share a past, so the odds are worth about {worth}. "
+                "The intervals allow for that."
+            )
+        else:
+            yield f"They were fought on {fought}, and the odds are worth {worth}."
 
 
 def _ending(found: Branch, wording: Wording) -> str:

@@ -32,7 +32,7 @@ def showings(result: Any, sample: Sample | None, can_fight: bool) -> Iterator[Se
 def _branch_sections(result: Branch) -> Iterator[Section]:
     if result.parent:
         parent, line = replay(result.scenario, result.parent.run, seed=result.seed), line_of(result)
-        note = "This is the battle that was branched, as it really went." + LINE_NOTE * bool(line)
+        note = "This is the battle that was branched, as it went on with its own dice." + LINE_NOTE * bool(line)
         yield Section("The battle itself", note, player=player_markup(parent, line))
     if result.change:
         changed = result.replay(changed=True)

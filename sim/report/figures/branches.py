@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from sim.report import digits
-from sim.report.branch import CHANGED, UNCHANGED
+from sim.report.branch import CHANGED, UNCHANGED, as_comparison
+from sim.report.compare import headline_measure
 from sim.report.doubt import chance
 from sim.report.figures import frame, style
 from sim.report.figures.forest import Forest, Row
@@ -57,14 +58,15 @@ def odds_through_time(result: Branch | Results, ax: Axes | None = None) -> Axes:
 
 
 def change_made(found: Branch, ax: Axes | None = None) -> Axes:
-    """Each outcome's chance going on unchanged, and with the change."""
+    """Each outcome's chance going on unchanged, and with the change. A ship's fate leads, if the answer is of that."""
     assert found.change
-    wording, rows = Wording(found.scenario), []
-    for name, odds in found.outcomes.items():
-        change, label = found.change.outcomes[name], wording.label(name)
-        if name in found.scenario.sides or max(odds.p, odds.p + change.diff) >= _LEAST_SHOWN:
-            p, low, high = (min(max(odds.p + own, 0.0), 1.0) for own in (change.diff, change.low, change.high))
-            rows.append(Row(f"{label}, unchanged: {digits.percent(odds.p, 2)}", odds.p, odds.p, odds.p, look=None))
+    wording, rows, chief = Wording(found.scenario), [], headline_measure(as_comparison(found))
+    chances = {} if chief in found.outcomes else {chief: found.metrics[chief].mean}
+    for name, before in (chances | {name: odds.p for name, odds in found.outcomes.items()}).items():
+        change, label = (found.change.outcomes | found.change.metrics)[name], wording.label(name)
+        if name in (chief, *found.scenario.sides) or max(before, before + change.diff) >= _LEAST_SHOWN:
+            p, low, high = (min(max(before + own, 0.0), 1.0) for own in (change.diff, change.low, change.high))
+            rows.append(Row(f"{label}, unchanged: {digits.percent(before, 2)}", before, before, before, look=None))
             rows.append(Row(f"{label}, changed: {chance(p, low, high).value}", p, low, high, look=2))
     ax = Forest(ax, "What the change does to the odds", rows).draw_chances()
     key = {

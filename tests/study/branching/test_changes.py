@@ -2,7 +2,9 @@ import pytest
 
 import sim
 from sim.families.signals.keys import When
-from sim.report.branch import change_title
+from sim.report.branch import branch_report, change_title
+from sim.report.figures.branches import change_made
+from sim.report.outline import outline_of
 from sim.study.advice.words import Phrasing
 from tests.study.branching.gunboats import GUNBOATS, HIT, HIT_KEY, exact_odds, first_run_with
 from tests.support import armed, events_of, one_on_one, printed, ship, track_of, unit
@@ -162,3 +164,20 @@ def test_dotted_keys_of_a_study_file_need_no_quotes(moment, tmp_path):
     )
     found = sim.branch(study, 50, **moment)
     assert (found.change, change_title(found)) == (quoted.change, change_title(quoted))
+
+
+def test_the_first_figure_shows_the_fate_that_the_answer_tells_of():
+    """Red cannot be hurt, and sinks one of blue's two ships unless she is told not to. Nobody wins either way."""
+    far_off = {"sides.blue.units.far": unit("first", -9000)}
+    battle = sim.load(one_on_one(ship(), armed(), duration=2), set=far_off)
+    found = sim.branch(battle, 100, at=0, orders={"red": {"fire": False}}, seed=1)
+    assert "the chance of losing A falls from 100% to 0%" in printed(found)
+    labels = [" ".join(own.get_text().split()) for own in change_made(found).get_yticklabels()]
+    assert {"Loss of A, unchanged: 100%", "Loss of A, changed: 0%"} <= {*labels}
+
+
+def test_a_long_change_is_told_after_the_answer(moment):
+    orders = {"blue": [{"at": 4 + place, "heading": 90 * place} for place in range(4)]}
+    outline = outline_of(branch_report(sim.branch(GUNBOATS, 2, **moment, orders=orders)))
+    assert "Order to" not in outline.answer
+    assert outline.remarks[0].text.count("Order to Blue") == 4
