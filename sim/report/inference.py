@@ -20,6 +20,7 @@ from sim.study.statistics.posterior import Belief
 from sim.words import counted, listed
 
 MOST_NAMED = 3
+_SO_FEW = "that so few battles can show"
 
 
 class Believed(NamedTuple):
@@ -78,7 +79,7 @@ def _answer(found: Inference, varied: dict[str, Varied], wording: Wording) -> st
         )
     if found.verdict == TEACHES_NOTHING:
         if found.unsure:
-            return f"The record teaches nothing about {everything} that so few battles can show."
+            return f"The record teaches nothing about {everything} {_SO_FEW}."
         return f"The record teaches nothing about {everything}: the guess stands as it was."
     if not (learnt := [path for path, own in found.unknowns.items() if own.learnt]):
         return "The record says little of any one unknown, but ties them together."
@@ -98,7 +99,7 @@ def _remarks(found: Inference, varied: dict[str, Varied], wording: Wording) -> I
     linked = {path for link in found.links for path in (link.first, link.second)}
     idle = [f"the {varied[path].words}" for path, own in found.unknowns.items() if not (own.learnt or path in linked)]
     if idle and found.verdict != TEACHES_NOTHING:
-        yield f"The record teaches nothing about {listed(idle, last='or')}."
+        yield f"The record teaches nothing about {listed(idle, last='or')}{f' {_SO_FEW}' * found.unsure}."
     for link in found.links:
         way = "higher" if link.correlation > 0 else "lower"
         yield (

@@ -332,3 +332,9 @@ def test_a_posterior_that_does_not_fit_is_refused(weathergage, tmp_path, text, m
     (tmp_path / "found.json").write_text(text)
     done = weathergage("compare", PRACTICE, "--posterior", tmp_path / "found.json", "--unknown", f"{HIT}=0..1")
     assert (done.code, "posterior: " in done.err, message in done.err) == (2, True, True), done.err
+
+
+def test_too_few_battles_do_not_show_that_an_unknown_is_idle():
+    found = sim.infer(practice(**{HITS: 6}), {HIT: "0..1", "classes.target.life": "100.5..900"}, **FEW)
+    assert (found.verdict, found.unsure) == ("learnt", True)
+    assert "life of the Target class that so few battles can show" in printed(found)
