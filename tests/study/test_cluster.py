@@ -109,3 +109,8 @@ def test_branches_on_a_cluster_are_the_local_ones(cluster):
     study = {"scenario": DUEL, "given": given, "orders": {"red": {"fire": False}}, "population": 200, "seed": 1}
     local, remote = sim.branch(**study), sim.branch(**study, cluster=cluster[0])
     assert (remote.digest, remote.chance, remote.change) == (local.digest, local.chance, local.change)
+
+
+def test_advice_from_a_cluster_is_the_local_advice(cluster):
+    study = {"scenario": DUEL, "side": "blue", "search": 1000, "runs": 20, "seed": 1}
+    assert sim.advise(**study, cluster=cluster[0]).to_dict() == sim.advise(**study).to_dict()
