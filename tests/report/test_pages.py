@@ -13,11 +13,11 @@ from tests.support import DUEL, python
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
 STUDIES = {
     "branch": (["--given", "red.hits=1..@1", "--population", 200, "--order", "red={fire=false}"], "What the change"),
-    "compare": (["--runs", 20], "Change in the chance of a win for blue"),
-    "sweep": (["--runs", 20, "--vary", f"{HIT}=0.2,0.8"], "How the chance of a win for blue changes"),
+    "compare": (["--runs", 20], "Change in the chance of a win for Blue"),
+    "sweep": (["--runs", 20, "--vary", f"{HIT}=0.2,0.8"], "How the odds change"),
     "balance": (["--runs", 50, "--vary", f"{HIT}=0.1..0.9", "--measure", "draw", "--target", 0.3], "The chance of"),
     "sensitivity": (["--runs", 2, "--samples", 16, "--vary", f"{HIT}=0.1..0.9"], "What moves"),
-    "tactics": (["--runs", 2], "The score for blue"),
+    "tactics": (["--runs", 2], "The score for Blue"),
     "builds": (["--runs", 2, "--budget", 2, "--set", "classes.gunboat.points=1"], "Fleets worth playing"),
     "advise": (["--side", "blue", "--search", 1000, "--runs", 20], "The score for Blue"),
     "price": (["--runs", 2, "--matches", 50, "--class", "gunboat", "--class", "bremen"], "Fair prices"),
