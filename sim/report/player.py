@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import re
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -54,4 +55,6 @@ def _packed(battle: object) -> str:
 
 
 def _inlined(*names: str) -> Markup:
-    return Markup("\n".join((files("sim.report") / "playback" / name).read_text(encoding="utf-8") for name in names))
+    """The scripts are modules. In a page they share one scope, and need no imports."""
+    text = "\n".join((files("sim.report") / "playback" / name).read_text(encoding="utf-8") for name in names)
+    return Markup(re.sub(r"^import [^;]*;\n|^export ", "", text, flags=re.MULTILINE))

@@ -11,10 +11,11 @@ from sim.report.chronicle.moments import Moments
 from sim.report.chronicle.orders import Orders
 from sim.report.chronicle.steps import Steps, by_unit, changes
 from sim.report.chronicle.story import Line, Story
-from sim.report.forces import in_colour_order
+from sim.report.forces import in_colour_order, kinds_in
 from sim.report.legs import UnitKey, key_of, legs_of
 from sim.report.narrative import Teller
 from sim.report.turning_points import OddsLine
+from sim.scenario.schema.scenario import Scenario
 from sim.study.replays.replay import Replay
 
 _STATUS_AFTER = {
@@ -46,13 +47,7 @@ def battle_data(replay: Replay, line: OddsLine | None = None) -> dict[str, Any]:
         "stale_s": rules.all_constants.report_stale_s,
         "distance": teller.distances._asdict(),
         "speed": teller.speeds._asdict(),
-        "ground": {
-            "grid": rules.ground.grid,
-            "cell_yd": rules.ground.cell,
-            "shores": [ring.round(1).tolist() for ring in scenario.coast.rings] if scenario.coast else [],
-            "is_mapped": rules.map,
-            "is_land": "troops" in teller.kinds.values(),
-        },
+        "ground": ground_of(scenario),
         "sides": [teller.side(name) for name in packer.sides],
         "units": [packer.unit(key) for key in packer.places],
         "torpedoes": [{"unit": packer.places[key_of(run[0])], "leg": _columns(run)} for run in runs.values()],
@@ -61,6 +56,17 @@ def battle_data(replay: Replay, line: OddsLine | None = None) -> dict[str, Any]:
         "story": sorted([*packer.story(None), *packer.turning_points(line)], key=_end_last),
         "odds": line and packer.odds(line),
         "views": [packer.view(side) for side in packer.sides],
+    }
+
+
+def ground_of(scenario: Scenario) -> dict[str, Any]:
+    """What a chart draws under the pieces."""
+    return {
+        "grid": scenario.rules.ground.grid,
+        "cell_yd": scenario.rules.ground.cell,
+        "shores": [ring.round(1).tolist() for ring in scenario.coast.rings] if scenario.coast else [],
+        "is_mapped": scenario.rules.map,
+        "is_land": "troops" in kinds_in(scenario).values(),
     }
 
 

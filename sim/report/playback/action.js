@@ -1,5 +1,13 @@
 // Draws one instant of a view on the chart: under the pieces go wakes, fire, torpedoes and hits.
 
+import { between, countBy, placeOn } from "./battle.js";
+import { boundsOf } from "./chart/camera.js";
+import { Chart } from "./chart/chart.js";
+import { colourOf, freshPen, INK, MARKS, rule } from "./chart/marks.js";
+import { clamp } from "./chart/measures.js";
+import { targetOf } from "./facts.js";
+import { Framing } from "./framing.js";
+
 const WAKE_FIXES = 60;
 const LEAST_WAKE_PX = 6; // between the fixes that are drawn
 const LEAST_CELLS = 12;
@@ -7,8 +15,12 @@ const MANY_PIECES = 30;
 const [SPACING_YD, HULL_PX] = [500, 20]; // of ships in line
 const LIGHT_SHARE = 0.25; // of the life of the largest ship
 
-class ActionChart {
+export class ActionChart {
   framing = new Framing();
+  // What was last drawn.
+  view;
+  step = 0;
+  scene;
 
   constructor(canvas, battle) {
     const { ground, last_step: last } = battle;
@@ -53,7 +65,7 @@ class ActionChart {
   byImportance(shots, focus) {
     const engaged = new Set(shots.flatMap(({ unit, target }) => [unit, target]));
     const rank = ({ unit, look, isChosen }) =>
-      unit === focus[0] ? -3 : isChosen ? -2 : 2 * Boolean(look) - (engaged.has(unit) || focus.includes(unit));
+      unit === focus[0] ? -3 : isChosen ? -2 : (look ? 2 : 0) - Number(engaged.has(unit) || focus.includes(unit));
     return [...this.scene.values()].sort(
       (one, two) => rank(one) - rank(two) || one.unit.flies - two.unit.flies || two.unit.full_life - one.unit.full_life,
     );
@@ -124,7 +136,7 @@ class ActionChart {
   }
 }
 
-function drawKey(canvas, battle) {
+export function drawKey(canvas, battle) {
   const [pen, { side, mark }, middle] = [freshPen(canvas, { width: 26, height: 20 }), canvas.dataset, [13, 10]];
   const own = battle.units.filter((unit) => unit.side === Number(side));
   if (mark === "shot") MARKS.shot(pen, [[[0, 10], [26, 10]]], INK);

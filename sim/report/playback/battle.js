@@ -1,15 +1,19 @@
 // The battle as it truly stood at any moment. Time is in steps, and may fall between two.
 
+import { spanning } from "./chart/ground.js";
+import { clamp, roundFigure } from "./chart/measures.js";
+import { capital } from "./facts.js";
+
 const [SETTING_OUT, LONG_MOVE] = [-1, -2]; // in place of a game's phase
 const ROUND_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, 1440];
 
-async function unpack(base64) {
+export function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 /** How many of the items, which are steps or have one and are in order, have come by `step`. */
-function countBy(items, step) {
+export function countBy(items, step) {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -19,11 +23,11 @@ function countBy(items, step) {
   return low;
 }
 
-const latest = (items, step) => items[countBy(items, step) - 1];
-const between = (items, after, step) => items.slice(countBy(items, after), countBy(items, step));
+export const latest = (items, step) => items[countBy(items, step) - 1];
+export const between = (items, after, step) => items.slice(countBy(items, after), countBy(items, step));
 
 /** A place on a leg, between two fixes. Before the first fix or after the last, it is that fix. */
-function placeOn(leg, step) {
+export function placeOn(leg, step) {
   const fix = Math.max(countBy(leg.steps, step) - 1, 0);
   const next = Math.min(fix + 1, leg.steps.length - 1);
   const part = clamp((step - leg.steps[fix]) / (leg.steps[next] - leg.steps[fix] || Infinity), 0, 1);
@@ -33,6 +37,11 @@ function placeOn(leg, step) {
 
 class Unit {
   fired = []; // her tickets
+  // These, and the rest of her facts, are from player_data.py.
+  kind;
+  legs;
+  lives;
+  statuses;
 
   constructor(facts, number) {
     Object.assign(this, facts, { number });
@@ -69,7 +78,17 @@ class Unit {
   }
 }
 
-class Battle {
+export class Battle {
+  // These, and the rest of its facts, are from player_data.py.
+  clock_s;
+  commits;
+  game;
+  last_step;
+  tick_s;
+  tickets;
+  torpedoes;
+  views;
+
   constructor(facts) {
     Object.assign(this, facts);
     const units = (this.units = facts.units.map((unit, number) => new Unit(unit, number)));

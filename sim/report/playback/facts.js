@@ -1,21 +1,24 @@
 // What a view can say of the chosen unit. Here as everywhere, users' text is only ever set as text.
 
+import { between, countBy, latest } from "./battle.js";
+import { apart, distanceInWords, grouped, measured } from "./chart/measures.js";
+
 const PLIGHTS = { crippled: "Crippled", wrecked: "Out of the fight" };
 const BRIEF_FACTS = new Set(["Speed", "Heading", "Life", "Aircraft", "Altitude", "Hits scored", "Hits taken"]);
 
 const whole = (number) => grouped(Math.round(number));
 /** Three significant digits, or all of the whole ones, as in the printed log. */
 const figure = (number) => (number >= 100 ? whole(number) : String(Number(number.toPrecision(3))));
-const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-function element(tag, className, ...children) {
+export function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), className && { className });
   made.append(...children);
   return made;
 }
 
 /** Whom she last chose, while he is there to be fired at. A game's pieces aim afresh as they fire. */
-function targetOf(unit, view, step) {
+export function targetOf(unit, view, step) {
   if (unit.status(step) !== "in action") return undefined;
   const { game } = view.battle;
   const near = game ? between(unit.fired, step - 1, step + game.phases.length) : [];
@@ -76,7 +79,7 @@ function factsOf(unit, view, step) {
   const known = { Class: unit.class, Status: statusOf(unit, view, step), ...lost };
   if (unit.status(step) === "absent") return known;
   const hits = between(view.hits, -1, step);
-  const hitsBy = (role) => whole(hits.reduce((sum, hit) => sum + (hit[role] === unit) * hit.hits, 0));
+  const hitsBy = (role) => whole(hits.reduce((sum, hit) => sum + (hit[role] === unit ? hit.hits : 0), 0));
   return {
     ...known,
     ...ordersOf(unit, view, step),
@@ -96,7 +99,7 @@ function newsOf(unit, view, step) {
   return { Status: `Out of sight; last ${how} at ${view.battle.clock(seconds, false)}`, Unknown };
 }
 
-function showFacts(list, unit, view, step) {
+export function showFacts(list, unit, view, step) {
   const facts = Object.entries(factsOf(unit, view, step)).filter(([, value]) => value);
   list.replaceChildren(
     ...facts.map(([name, value]) => {
@@ -108,7 +111,7 @@ function showFacts(list, unit, view, step) {
 }
 
 /** A side's menu has only the enemies of whom it has heard. */
-function showUnitMenu(select, units, { sides }) {
+export function showUnitMenu(select, units, { sides }) {
   const option = (unit) => new Option(unit.title + (unit.status(0) === "absent" ? " (absent)" : ""), unit.number);
   select.replaceChildren(
     ...[...Map.groupBy(units, ({ side }) => side)].map(([side, own]) =>

@@ -1,10 +1,13 @@
 // What the camera keeps in view by itself.
 
+import { between } from "./battle.js";
+import { apart } from "./chart/measures.js";
+
 const ACTION_YD = 45000; // Fighting that is farther off than this is another action.
 const AIR_ACTION_YD = 15000;
 const IN_COMPANY_YD = 5000;
 
-class Framing {
+export class Framing {
   centre = null; // of the action last framed
 
   /** The fire around this time. Looking ahead lets the camera get there first. */

@@ -1,15 +1,26 @@
 // The log beside the chart, and the ticket queue that can take its place.
 
+import { between, countBy } from "./battle.js";
+import { clamp } from "./chart/measures.js";
+import { element } from "./facts.js";
+import { momentIcon, sideOf } from "./timeline.js";
+
 const LINES_AT_ONCE = 160; // A fleet action has thousands, which are too slow to lay out.
 const TICKET_KINDS = ["hit", "miss", "void", "launch"];
 
-class Log {
+export class Log {
   lines = [];
+  now;
+  past;
   first = 0; // of the lines laid out
   room = LINES_AT_ONCE;
 
   constructor({ log: list, earlier, later }, battle, onChoose) {
-    Object.assign(this, { list, earlier, later, battle, box: list.parentElement });
+    this.list = list;
+    this.earlier = earlier;
+    this.later = later;
+    this.battle = battle;
+    this.box = list.parentElement;
     list.addEventListener("click", ({ target }) => {
       const button = target.closest("button");
       if (button) onChoose(this.lines[button.value]);
@@ -91,7 +102,7 @@ class Log {
   }
 }
 
-function showQueue(parts, battle, step, chosen) {
+export function showQueue(parts, battle, step, chosen) {
   const item = ({ text, kind, unit, target }) => {
     const line = element("li", (unit === chosen || target === chosen) && "wg-chosen", text);
     return Object.assign(line.dataset, kind && { kind }) && line;

@@ -1,8 +1,15 @@
 // All the words round the chart, kept true to one instant of a view.
 
-class Panels {
+import { between, latest } from "./battle.js";
+import { element, showFacts, showUnitMenu } from "./facts.js";
+import { Log, showQueue } from "./log.js";
+import { momentIcon, sideOf } from "./timeline.js";
+
+export class Panels {
   constructor(parts, battle, onChooseLine) {
-    Object.assign(this, { parts, battle, log: new Log(parts, battle, onChooseLine) });
+    this.parts = parts;
+    this.battle = battle;
+    this.log = new Log(parts, battle, onChooseLine);
   }
 
   /** "moments", "all", "unit" or "queue". */

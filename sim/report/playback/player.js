@@ -1,5 +1,13 @@
 // The clock and the controls.
 
+import { ActionChart, drawKey } from "./action.js";
+import { Battle, countBy, latest, unpack } from "./battle.js";
+import { watchGestures } from "./chart/gestures.js";
+import { clamp } from "./chart/measures.js";
+import { Panels } from "./panels.js";
+import { momentIcon, Timeline } from "./timeline.js";
+import { View } from "./view.js";
+
 const PLAYING_TIME_S = 60; // the least that a battle takes at the speed first chosen
 const GLOW_S = 0.5;
 const EASING_S = 0.4;
@@ -21,7 +29,9 @@ class Player {
   views = new Map();
 
   constructor(root, parts, battle) {
-    Object.assign(this, { root, parts, battle });
+    this.root = root;
+    this.parts = parts;
+    this.battle = battle;
     this.action = new ActionChart(parts.chart, battle);
     this.panels = new Panels(parts, battle, (line) => this.act("goToLine", line));
     this.timeline = new Timeline(parts.timeline, battle.last_step, battle.sides.length, (most) => battle.roundTimes(most), battle.odds);
@@ -63,7 +73,10 @@ class Player {
       chooseFromMenu: () => choose(battle.units[parts.unit.value]),
       nextUnit: () => choose(battle.units[parts.unit.options[next(parts.unit)].value]),
       changeView,
-      nextView: () => changeView(next(parts.view)),
+      nextView() {
+        next(parts.view);
+        changeView();
+      },
     };
   }
 
@@ -206,10 +219,14 @@ class Player {
     const { view, chosen, line, parts } = this;
     for (const [name, mode] of Object.entries(CAMERA_MODES)) parts[name].ariaPressed = this.action.camera.mode === mode;
     this.panels.show({ view, step: Math.floor(this.step), chosen, line }, Boolean(this.frame));
+    // For a page that holds the player, and asks about the moment that it shows.
+    const step = Math.floor(this.step);
+    const isOver = step === this.battle.last_step;
+    Object.assign(this.root.dataset, { seconds: this.battle.seconds(step), time: this.battle.time(step), isOver });
   }
 }
 
-async function start(root) {
+export async function start(root) {
   const parts = Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
   const battle = new Battle(await unpack(parts.packed.textContent));
   const wanted = (battle.last_step * (battle.game ? 1 : battle.tick_s)) / PLAYING_TIME_S;

@@ -1,5 +1,7 @@
 // The band over the time bar: a lane of marks for each side, and a stroke for each step with hits. It plays nothing.
 
+import { colourOf, INK } from "./chart/marks.js";
+
 const THUMB_PX = 22; // The time bar's thumb stops half its width from each end, and so do the marks.
 const [LABELS_PX, LANE_PX, HITS_PX] = [14, 19, 12]; // the heights of its rows
 const ODDS_PX = 64; // of a further row, where the odds through time are known
@@ -30,16 +32,21 @@ function momentShape(mark, side) {
   return svgElement("path", { d: MOMENTS[mark].shape, stroke, fill: side % 2 ? "#fff" : stroke, "data-moment": mark });
 }
 
-const momentIcon = (...mark) => svgElement("svg", { viewBox: "-8 -8 16 16", class: "wg-icon" }, momentShape(...mark));
-const sideOf = (line) => line.units[0]?.side;
+export const momentIcon = (...mark) => svgElement("svg", { viewBox: "-8 -8 16 16", class: "wg-icon" }, momentShape(...mark));
+export const sideOf = (line) => line.units[0]?.side;
 
-class Timeline {
+export class Timeline {
   drawn = [];
 
   /** `roundTimes` gives up to so many steps, each with its `label`. */
   constructor(svg, lastStep, lanes, roundTimes, odds) {
     const top = LABELS_PX + (odds ? ODDS_PX + LANE_PX : 0);
-    Object.assign(this, { svg, lastStep, roundTimes, odds, top, foot: top + lanes * LANE_PX + HITS_PX });
+    this.svg = svg;
+    this.lastStep = lastStep;
+    this.roundTimes = roundTimes;
+    this.odds = odds;
+    this.top = top;
+    this.foot = top + lanes * LANE_PX + HITS_PX;
     svg.style.height = `${this.foot}px`;
   }
 
@@ -63,7 +70,7 @@ class Timeline {
   withRoom(moments) {
     const kinds = Object.keys(MOMENTS);
     // The loss of a destroyer gives way to a battleship's turn.
-    const rank = ({ mark, weight }) => kinds.indexOf(mark) + kinds.length * (weight < MINOR && /loss|crippled/.test(mark));
+    const rank = ({ mark, weight }) => kinds.indexOf(mark) + kinds.length * Number(weight < MINOR && /loss|crippled/.test(mark));
     const drawn = [];
     for (const moment of moments.toSorted((one, two) => rank(one) - rank(two) || two.weight - one.weight)) {
       const lane = moment.mark === "swing" ? -1 : (sideOf(moment) ?? 0);

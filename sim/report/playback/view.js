@@ -1,11 +1,20 @@
 // The battle as one side knew it, or as the umpire does. All that is drawn or told is asked of a view.
 
+import { countBy, latest } from "./battle.js";
+
 const NEWLY_LOST_STEPS = 20;
 
-class View {
+export class View {
+  story;
+  // Only a side has these.
+  reports;
+  sight;
+
   /** With no side it is the umpire's. */
   constructor(battle, side) {
-    Object.assign(this, { battle, side, isUmpire: side === undefined });
+    this.battle = battle;
+    this.side = side;
+    this.isUmpire = side === undefined;
     Object.assign(this, this.isUmpire ? { story: battle.story } : battle.views[side]);
     this.moments = this.story.filter(({ mark }) => mark);
     this.fates = new Map(this.story.filter((line) => line.is_fate).map((line) => [line.units[0], line]));

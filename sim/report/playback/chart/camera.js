@@ -1,10 +1,12 @@
 // Which part of the sea is in view. Yards run east and north; pixels run right and down.
 
+import { clamp } from "./measures.js";
+
 const MARGIN_PX = 64;
 const [LEAST_PX_PER_YD, MOST_PX_PER_YD] = [5e-5, 100];
 const FOLLOWING_SPAN_YD = 30000;
 
-class Camera {
+export class Camera {
   x = 0;
   y = 0;
   scale = 1; // pixels to a yard
@@ -17,6 +19,7 @@ class Camera {
     this.leastSpanYd = leastSpanYd;
   }
 
+  /** @returns {[number, number]} */
   toScreen({ x, y }) {
     return [this.width / 2 + (x - this.x) * this.scale, this.height / 2 - (y - this.y) * this.scale];
   }
@@ -65,7 +68,7 @@ class Camera {
   }
 }
 
-function boundsOf(places) {
+export function boundsOf(places) {
   const [xs, ys] = [places.map(({ x }) => x), places.map(({ y }) => y)];
   const [west, east, south, north] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   return { x: (west + east) / 2, y: (south + north) / 2, spanX: east - west, spanY: north - south };

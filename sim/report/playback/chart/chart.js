@@ -3,6 +3,11 @@
 // A piece has `x`, `y`, `heading`, `kind`, `side` and `name`. It may have `look` ("wreck" or "reported"), `isChosen`,
 // `size`, and `share` of its life. Where names would crowd, the earlier pieces have theirs.
 
+import { boundsOf, Camera } from "./camera.js";
+import { drawGround } from "./ground.js";
+import { colourOf, FAINT, freshPen, INK, MARKS, NORTH_ARROW, RING, rule, stamp, write } from "./marks.js";
+import { clamp, measured, measureFor, roundFigure } from "./measures.js";
+
 const REACH_PX = 24;
 const INSET_SHARE = 0.2; // of the chart's width
 const INSET_BEYOND = 3; // It is drawn when the pieces span so many views.
@@ -10,7 +15,7 @@ const INSET_BEYOND = 3; // It is drawn when the pieces span so many views.
 const box = (left, top, across, down) => ({ left, top, right: left + across, bottom: top + down });
 const meet = (one, two) => one.left < two.right && two.left < one.right && one.top < two.bottom && two.top < one.bottom;
 
-class Chart {
+export class Chart {
   inView = [];
   hasRoom = false; // A hidden chart has none, and must not be aimed or drawn.
   insetCorner = 0;
@@ -18,7 +23,10 @@ class Chart {
 
   /** `ground` is as `drawGround` takes it, and `distance` is the measure for the scale. */
   constructor(canvas, ground, distance, leastSpanYd) {
-    Object.assign(this, { canvas, ground, distance, camera: new Camera(leastSpanYd) });
+    this.canvas = canvas;
+    this.ground = ground;
+    this.distance = distance;
+    this.camera = new Camera(leastSpanYd);
   }
 
   /** Call it when the canvas changes size. To ask at each drawing would make the browser lay out the page each time. */

@@ -2,9 +2,10 @@
 
 const TAP_PX = 8;
 
-function watchGestures(canvas, camera, { onTap, onMove }) {
+/** A chart that `fillsPage` has no page around it to scroll, and takes every gesture at once. */
+export function watchGestures(canvas, camera, { onTap, onMove, fillsPage = false }) {
   const fingers = new Map();
-  const hasFocus = () => document.activeElement === canvas;
+  const hasFocus = () => fillsPage || document.activeElement === canvas;
   let travel = 0;
 
   /** The middle of the fingers that are down, and how far apart they are. */

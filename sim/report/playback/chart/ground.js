@@ -1,11 +1,14 @@
 // What lies under the units: sea or land, shores, and a game's grid.
 
+import { rule } from "./marks.js";
+import { grouped } from "./measures.js";
+
 const [SEA, LAND, GRID] = ["#f1f6fa", "#f6f4ea", "#c9d5df"];
 const [ISLAND, SHORE] = ["#e9e2c9", "#a39a78"];
 const LEAST_CELL_PX = 5;
 
 /** Returns what the grid means, if there is one. */
-function drawGround(pen, camera, { grid, cell_yd: cell, shores, is_land: isLand }) {
+export function drawGround(pen, camera, { grid, cell_yd: cell, shores, is_land: isLand }) {
   pen.fillStyle = isLand ? LAND : SEA;
   pen.fillRect(0, 0, camera.width, camera.height);
   drawShores(pen, camera, shores);
@@ -32,7 +35,7 @@ function drawShores(pen, camera, shores) {
 }
 
 /** The whole numbers that span `from` to `to`, with one to spare at each end. */
-function spanning(from, to) {
+export function spanning(from, to) {
   const first = Math.floor(from) - 1;
   return Array.from({ length: Math.ceil(to) + 2 - first }, (_, place) => first + place);
 }

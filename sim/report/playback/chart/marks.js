@@ -1,9 +1,9 @@
 // The marks of the chart and its key, drawn in pixels.
 
-const [INK, FAINT] = ["#1c2733", "#55626f"];
+export const [INK, FAINT] = ["#1c2733", "#55626f"];
 // Okabe and Ito's colours. So that they are never the only sign, every other side is hollow, and a third is numbered.
 const SIDE_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
-const colourOf = (side) => SIDE_COLOURS[side % SIDE_COLOURS.length];
+export const colourOf = (side) => SIDE_COLOURS[side % SIDE_COLOURS.length];
 
 // Each points north.
 const AEROPLANE = new Path2D("M0-7 1.4-3 8 0V2L1.2 1 1 4.5 3.5 6V7H-3.5V6L-1 4.5-1.2 1-8 2V0L-1.4-3Z");
@@ -17,14 +17,14 @@ const OUTLINES = {
 const CROSS = new Path2D("M-5-5 5 5M-5 5 5-5");
 const BURST = new Path2D("M0-9 2-4 7-6 4-1 9 2 4 3 4 8 0 5-4 8-4 3-9 2-4-1-7-6-2-4Z");
 const TORPEDO = new Path2D("M0-4 2 3H-2Z");
-const RING = new Path2D("M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0");
+export const RING = new Path2D("M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0");
 const SIGHTS = new Path2D("M-14-7v-7h7M7-14h7v7M14 7v7h-7M-7 14h-7v-7");
 const QUERY = new Path2D("M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0M-2.3-1.7a2.3 2.3 0 1 1 2.3 2.3v1M0 3v1.4");
 const DOT = new Path2D("M-2-2h4v4h-4z");
-const NORTH_ARROW = new Path2D("M0-13 6 10 0 5-6 10Z");
+export const NORTH_ARROW = new Path2D("M0-13 6 10 0 5-6 10Z");
 
 /** Size a canvas for the screen's density, wipe it, and return its pen. */
-function freshPen(canvas, room) {
+export function freshPen(canvas, room) {
   const [width, height] = [room.width, room.height].map((size) => Math.round(size * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
@@ -33,7 +33,7 @@ function freshPen(canvas, room) {
   return Object.assign(pen, { lineJoin: "round", font: "12px system-ui, sans-serif" });
 }
 
-function stamp(pen, outline, [left, top], { fill, stroke, width = 1.5, heading = 0, alpha = 1, size = 1 }) {
+export function stamp(pen, outline, [left, top], { fill = "", stroke, width = 1.5, heading = 0, alpha = 1, size = 1 }) {
   pen.save();
   pen.translate(left, top);
   pen.scale(size, size);
@@ -45,7 +45,7 @@ function stamp(pen, outline, [left, top], { fill, stroke, width = 1.5, heading =
 }
 
 /** Stroke several lines, each a list of points, in one go. */
-function rule(pen, lines, colour, { width = 1, alpha = 1, dash = [] } = {}) {
+export function rule(pen, lines, colour, { width = 1, alpha = 1, dash = [] } = {}) {
   pen.save();
   Object.assign(pen, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha });
   pen.setLineDash(dash);
@@ -58,13 +58,13 @@ function rule(pen, lines, colour, { width = 1, alpha = 1, dash = [] } = {}) {
   pen.restore();
 }
 
-function write(pen, text, left, top, colour = INK) {
+export function write(pen, text, left, top, colour = INK) {
   Object.assign(pen, { strokeStyle: "#ffffffd0", lineWidth: 3, fillStyle: colour });
   pen.strokeText(text, left, top);
   pen.fillText(text, left, top);
 }
 
-const MARKS = {
+export const MARKS = {
   /** A solid one has a pale edge, so that those in a close line can be counted. */
   unit(pen, at, { kind, side, size = 1 }, heading) {
     const [fill, stroke, width] = side % 2 ? ["#fff", colourOf(side), 1.5] : [colourOf(side), "#fff", 0.8];
