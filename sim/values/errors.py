@@ -20,6 +20,8 @@ _LISTS = {
 class InputError(ValueError):
     """Input that cannot be used. The message names the file, the key and the mend."""
 
+    fault: "BadKeyError | None" = None  # the same without its file, if it lies at a key
+
 
 class PluginError(InputError):
     """A mistake in a plugin. It stops a study, where a fault in one point's figures would fail only that point."""
@@ -36,6 +38,11 @@ class BadKeyError(InputError):
 
     def __str__(self) -> str:
         return f"{dotted(self.path)}: {self.problem}" if self.path else self.problem
+
+    def blamed_on(self, origin: str) -> InputError:
+        error = InputError(f"{origin}: {self}")
+        error.fault = self
+        return error
 
 
 def dotted(path: KeyPath) -> str:

@@ -24,6 +24,13 @@ def to_chart(centre_lat: float, centre_lon: float, lat: float, lon: float) -> tu
     return round(range_yd * east, 1) + 0.0, round(range_yd * north, 1) + 0.0
 
 
+def from_chart(centre_lat: float, centre_lon: float, east_yd: float, north_yd: float) -> tuple[float, float]:
+    """The latitude and longitude of a spot on the chart."""
+    bearing, range_yd = math.degrees(math.atan2(east_yd, north_yd)), math.hypot(east_yd, north_yd)
+    line = Geodesic.WGS84.Direct(centre_lat, centre_lon, bearing, range_yd * METRES_IN_YARD)
+    return line["lat2"], line["lon2"]
+
+
 def all_to_chart(
     centre_lat: float, centre_lon: float, lon_lats: Iterable[Iterable[float]]
 ) -> list[tuple[float, float]]:

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sim.scenario.reading.fence import check_within
 from sim.scenario.reading.files import DATA, Table, folded, read_text
 from sim.values import limits
 from sim.values.errors import BadKeyError, InputError, KeyPath, shown
@@ -55,6 +56,7 @@ def _located(name: object, folder: Path) -> Path:
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"must be the path of a GeoJSON file, in quotes, not {shown(name)}")
     path = bundled_coasts().get(folded(str(name))) or folder / os.path.expanduser(name)  # noqa: PTH111  as in `locate`
+    check_within(path)
     if not os.path.isfile(path):  # noqa: PTH113  likewise
         raise InputError(f"there is no file {shown(name)}; a path starts from this file's folder")
     return path

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from sim.scenario.reading.fence import check_within
 from sim.values import limits
 from sim.values.errors import InputError, shown, unknown
 
@@ -46,6 +47,7 @@ def locate(shelf: Shelf, name: str | os.PathLike[str], folder: Path = Path()) ->
     if re.search(r"[\0\b\t\n\f\r]", str(name)):
         raise InputError(f"there is no {shelf} file at {shown(str(name))}{_BACKSLASH_HINT}")
     path = folder / os.path.expanduser(name)  # noqa: PTH111  Path.expanduser raises on an unknown user
+    check_within(path)
     if os.path.isfile(path):  # noqa: PTH113  Path.is_file raises on a name that is too long
         return path
     if not path.suffix and len(Path(name).parts) <= 1:
@@ -61,6 +63,7 @@ def label(path: Path) -> str:
 
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
+    check_within(path)
     try:
         if path.stat().st_size > most_bytes:
             raise InputError(f"{path}: is larger than the limit of {most_bytes:,} bytes")

@@ -86,7 +86,7 @@ def file_layers(shelf: Shelf, path: Path, plugins: Plugins = ()) -> list[Layer]:
                 next_path = locate(shelf, STANDARD_RULES)
             layers.append(Layer(label(path), anchored(table, path.parent), path, is_bundled=path.is_relative_to(DATA)))
         except BadKeyError as error:
-            raise InputError(f"{label(path)}: {error}") from None
+            raise error.blamed_on(label(path)) from None
     if shelf == "ruleset":
         return layers[::-1]
     check_needs(layers, plugins)  # before a sheet is refused for a column that one of them would add

@@ -155,4 +155,4 @@ def blaming(layers: Sequence[Layer]) -> Iterator[None]:
     except BadKeyError as error:
         # A bundled ruleset is sound by itself, so the fault lies with whatever changed it.
         suspects = [layer for layer in layers if layer.origin not in bundled("ruleset")]
-        raise InputError(f"{blame(suspects or layers, error.path)}: {error}") from None
+        raise error.blamed_on(blame(suspects or layers, error.path)) from None

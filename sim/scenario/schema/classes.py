@@ -46,9 +46,9 @@ _TYPE_ALIASES = {
 
 # Ours, as shares of an aircraft's best speed.
 USUAL_STALL, USUAL_CRUISE = 0.3, 0.62
-_SHARED_KEYS = {"title", "kind", "points", "max_speed", "momentum", "type", "year", "radar", "sources"}
-_SHARED_KEYS |= {"life", "batteries", "max_pace", "tags", "armour_class", "save", "morale", "fuel", "afresh"}
-_SHARED_KEYS |= {"values", "states", "absorbs"}
+SHARED_KEYS = {"title", "kind", "points", "max_speed", "momentum", "type", "year", "radar", "sources"}
+SHARED_KEYS |= {"life", "batteries", "max_pace", "tags", "armour_class", "save", "morale", "fuel", "afresh"}
+SHARED_KEYS |= {"values", "states", "absorbs"}
 
 
 class _UnitClassBasics(Model):
@@ -81,7 +81,7 @@ class UnitClass(UnitClassKeys, _UnitClassBasics):
     def _check_kind(self) -> Self:
         is_aircraft = self.kind == "aircraft"
         built_in = self.model_fields_set & UnitClass.model_fields.keys()  # A plugin's keys suit any kind.
-        foreign = [key for key in built_in - _SHARED_KEYS if (key in Airframe.model_fields) != is_aircraft]
+        foreign = [key for key in built_in - SHARED_KEYS if (key in Airframe.model_fields) != is_aircraft]
         if self.type and (self.type in get_args(AircraftType)) != is_aircraft:
             foreign.append("type")
         if foreign:

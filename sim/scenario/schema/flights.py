@@ -9,7 +9,7 @@ from sim.scenario.schema.forces import Side, Unit
 from sim.scenario.schema.roster import Ship, ships_named, with_conduct
 from sim.values.errors import BadKeyError, unknown
 
-_SHIPS_KEYS: tuple[str, ...] = (
+SHIPS_KEYS: tuple[str, ...] = (
     "damage",
     "deck_closed",
     "spacing",
@@ -19,7 +19,7 @@ _SHIPS_KEYS: tuple[str, ...] = (
     "route",
     "open_fire_at",
 )
-_SHIPS_KEYS += ("worn", "guns_out")
+SHIPS_KEYS += ("worn", "guns_out")
 _FIGHTERS_MISSIONS = ("escort", "patrol", "sweep")
 
 
@@ -47,7 +47,7 @@ def flights_of(
 
 
 def _refuse_foreign_keys(unit: Unit, is_flight: bool) -> None:
-    for key in sorted(unit.model_fields_set & set(_SHIPS_KEYS if is_flight else Sortie.model_fields)):
+    for key in sorted(unit.model_fields_set & set(SHIPS_KEYS if is_flight else Sortie.model_fields)):
         owner, other = ("ship", "an aircraft") if is_flight else ("flight", "not flown in flights")
         raise BadKeyError((key,), f"is for a {owner}, and {unit.class_name!r} is {other}; remove it")
 

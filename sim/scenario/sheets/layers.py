@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.scenario.plugins.schema import Schema
+from sim.scenario.reading.fence import check_within
 from sim.scenario.reading.files import Table, catalogue
 from sim.scenario.reading.kept import first_classes
 from sim.scenario.reading.overlays import Layer, blame, flattened
@@ -63,6 +64,7 @@ def _named_sheets(sheets: object, file: Layer) -> Iterator[tuple[str, Path]]:
             raise InputError(f"{file.origin}: {SHEETS}.{kind}: is past the limit of {limits.SHEETS} files")
         for name in names:
             path = (file.file or Path()).parent / str(name)
+            check_within(path)
             if not isinstance(name, str) or not os.path.isfile(file_and_sheet(path)[0]):  # noqa: PTH113  as in `locate`
                 problem = f"there is no file {shown(name)}; a path starts from this file's folder"
                 raise InputError(f"{file.origin}: {SHEETS}.{kind}: {problem}")

@@ -14,7 +14,7 @@ from sim.values.meanings import Measured, Said
 from sim.values.spreads import SHAPES
 from sim.words import spaced
 
-_PLAIN_UNITS = ("ratio", "share", "power", "year", "sea state")
+PLAIN_UNITS = ("ratio", "share", "power", "year", "sea state")
 
 
 class Meaning(NamedTuple):
@@ -113,7 +113,7 @@ def _item(titles: Titles, path: Sequence[str], noun: str) -> str:
 def _constant(name: str, constant: Constant) -> Meaning:
     pieces = constant.means.removeprefix("the ").split("`")
     words = "".join(f"the {spaced(piece)}" if place % 2 else piece for place, piece in enumerate(pieces))
-    return Meaning(f"{spaced(name)} in the model ({words})", unit=constant.unit * (constant.unit not in _PLAIN_UNITS))
+    return Meaning(f"{spaced(name)} in the model ({words})", unit=constant.unit * (constant.unit not in PLAIN_UNITS))
 
 
 @cache

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from sim.scenario.reading.fence import check_within
 from sim.scenario.reading.overlays import parse_path
 from sim.scenario.schema.scenario import Scenario
 from sim.study.designs.factors import Factor
 from sim.study.designs.unknowns import Unknown
 from sim.study.statistics.posterior import percentiles_of
-from sim.study.store.manifest import FINDINGS, folder_at, read_manifest
+from sim.study.store.manifest import FINDINGS, MANIFEST, folder_at, read_manifest
 from sim.study.tabled import Tabled
 from sim.values.errors import InputError
 
@@ -63,6 +64,8 @@ def _findings(source: Any) -> object:
     if not isinstance(source, str | os.PathLike):
         return vars(source) if isinstance(source, Tabled) else source
     path = folder_at(source)
+    for own in (path, path / MANIFEST, path / FINDINGS):
+        check_within(own)
     if os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises on a name that is too long
         if (question := read_manifest(path)["question"]) != "infer":
             raise InputError(f"{path}: holds a {question} study; {_WANTED}")
