@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+export DENO_NO_UPDATE_CHECK = 1
 
 .PHONY: demo test fuzz lint bench studies
 
@@ -20,6 +21,9 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
+	$(BIN)/deno check sim/app/page/main.js sim/report/playback/player.js
 
 bench: $(READY)
 	$(BIN)/python experiments/benchmark.py

@@ -9,7 +9,8 @@ from tests.support import ROOT
 
 PLAIN = {"maths", "words", "version", "markup", "writing", "forks", "values"}  # which anything may import
 MAY_IMPORT = {
-    "cli": {"report", "study", "engine", "families", "core", "scenario", "declarations"},
+    "cli": {"app", "report", "study", "engine", "families", "core", "scenario", "declarations"},
+    "app": {"report", "study", "engine", "families", "core", "scenario", "declarations"},
     "report": {"study", "engine", "families", "core", "scenario", "declarations"},
     "study": {"engine", "families", "core", "scenario", "declarations"},
     "engine": {"plugin", "families", "core", "scenario", "declarations"},

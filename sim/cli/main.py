@@ -15,6 +15,7 @@ from sim.cli import (
     battles,
     branch,
     builds,
+    chart_room,
     coast,
     compare,
     folders,
@@ -37,6 +38,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command("app")(chart_room.chart_room)
 app.command()(battles.run)
 app.command()(battles.replay)
 app.command()(compare.compare)

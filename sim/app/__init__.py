@@ -1,0 +1,1 @@
+"""The chart room: a local server, and the page that it serves."""
