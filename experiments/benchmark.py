@@ -1,6 +1,6 @@
 """Speed beside a named commit, and how cost grows with size. All are ratios within one run; use an idle machine.
 
-python experiments/benchmark.py [speed] [compiling] [scaling] [land] [dice] [plugin] [--against COMMIT]
+python experiments/benchmark.py [speed] [compiling] [scaling] [land] [dice] [plugin] [app] [--against COMMIT]
 """
 
 import argparse
@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from chart_room_speed import measure_chart_room
 from plugin_speed import measure_plugin
 
 import sim
@@ -166,6 +167,7 @@ if __name__ == "__main__":
         "land": measure_land,
         "dice": measure_dice,
         "plugin": measure_plugin,
+        "app": measure_chart_room,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", help=", ".join(measures))
