@@ -29,6 +29,7 @@ def deploy_lines(battle: Battle, _: int) -> None:
             emit(battle, DECIDES, guide.place, Decision.TURNS_TOGETHER, guide.aim.target, math.nan)
         elif squadron.rear != NOBODY:
             _square_line(battle, squadron, guide)
+            _wait_for_rear(battle, squadron, guide)
 
 
 @rule
@@ -49,3 +50,16 @@ def _square_line(battle: Battle, squadron: Squadron, guide: Unit) -> None:
     for place in range(squadron.first_in_line, squadron.end_in_line):
         conduct = battle.units[battle.lines[place]].conduct
         conduct.station_east, conduct.station_north = side * north, -side * east
+
+
+@rule
+def _wait_for_rear(battle: Battle, squadron: Squadron, guide: Unit) -> None:
+    """At her best speed the rest could never draw level. She eases it while she is out of his reach."""
+    enemy, rear = battle.units[guide.aim.target], battle.units[squadron.rear]
+    range_yd, rear_yd = sight_line(guide, enemy.x_yd, enemy.y_yd)[0], sight_line(rear, enemy.x_yd, enemy.y_yd)[0]
+    if (
+        range_yd > enemy.arms.reach_yd
+        and rear_yd - range_yd > squadron.spacing_yd
+        and not guide.helm.engines_are_ordered
+    ):
+        guide.helm.speed_kn = min(guide.helm.speed_kn, battle.constants.deploying_speed * guide.max_speed_kn)
