@@ -9,6 +9,7 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from sim.app import asking
@@ -16,6 +17,7 @@ from sim.app.folder import STUDIES, free_name, inside, save, text_of
 from sim.app.odds import Compiling, StoppedError
 from sim.app.overhearing import warnings_heard
 from sim.app.reading import Reading
+from sim.app.rewording import refusal_in_words, reworded
 from sim.app.view import warning_in_words
 from sim.report.blocks import report_on
 from sim.report.outline import outline_of
@@ -75,7 +77,8 @@ class Studies:
         except BaseException as error:
             shutil.rmtree(folder)
             if isinstance(error, InputError):
-                raise InputError(_without_files(str(error), folder)) from None
+                wording = Wording(reading.scenario) if reading.scenario else None
+                raise InputError(refusal_in_words(_without_files(str(error), folder), question, wording)) from None
             raise
         about = {"battle": reading.battle, "title": Wording(reading.sound).battle, "asked_at": time.time()}
         save(folder / NOTE, json.dumps(about | {"question": question, "answers": answers, "summary": summary}))
@@ -119,7 +122,7 @@ class Studies:
             work.state = "fighting"
         try:
             note = {key: own for key, own in json.loads(text_of(folder / NOTE)).items() if key != "error"}
-            save(folder / NOTE, json.dumps(note | _answered(folder, work)))
+            save(folder / NOTE, json.dumps(note | _answered(folder, str(note.get("question")), work)))
         finally:
             del self._works[folder.name]
 
@@ -135,23 +138,23 @@ def folder_of(study: str) -> Path:
     return folder
 
 
-def _answered(folder: Path, work: _Work) -> Table:
+def _answered(folder: Path, question: str, work: _Work) -> Table:
     from sim.report.page import study_page
 
     try:
         with warnings_heard() as warnings:
             result = asking.answer(folder, work.advance)
         work.state, command = "drawing", asking.command_for(folder)
-        save(folder / PAGE, study_page(result, command))
+        save(folder / PAGE, study_page(result, command, partial(reworded, question=question)))
         wording = Wording(result.scenario) if hasattr(result, "scenario") else None
-        told = [warning_in_words(warning, wording) for warning in warnings]
+        told = [warning_in_words(reworded(warning, question), wording) for warning in warnings]
         return {"answer": outline_of(report_on(result)).answer, "warnings": told, "command": command}
     except StoppedError:
         return {}
     except Exception as error:
         if not isinstance(error, InputError | OSError):
             traceback.print_exc()
-        return {"error": _without_files(str(error), folder)}
+        return {"error": refusal_in_words(_without_files(str(error), folder), question, None)}
 
 
 def _without_files(message: str, folder: Path) -> str:

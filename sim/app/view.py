@@ -41,7 +41,11 @@ def view_of(reading: Reading) -> Table:
         "chart": chart_of(reading.sketch) if reading.sketch else None,
         "is_sound": reading.scenario is not None,
         "mistakes": [
-            {"path": own.path, "where": _words(dotted(own.path), wording), "problem": in_words(own.problem, wording)}
+            {
+                "path": own.path,
+                "where": key_in_words(dotted(own.path), wording),
+                "problem": in_words(own.problem, wording),
+            }
             for own in reading.mistakes
         ],
         "warnings": [warning_in_words(warning, wording) for warning in reading.warnings],
@@ -59,7 +63,7 @@ def measures_of(scenario: Scenario) -> list[dict[str, Any]]:
 
 def in_words(message: str, wording: Wording | None) -> str:
     """With words for the keys that it names."""
-    message = re.sub(r"`([\w-]+(?:\.[\w-]+)+)`", lambda key: f"the {_words(key[1], wording)}", message)
+    message = re.sub(r"`([\w-]+(?:\.[\w-]+)+)`", lambda key: f"the {key_in_words(key[1], wording)}", message)
     return re.sub(r"`(\w+)`", lambda key: quoted(spaced(key[1])), message)
 
 
@@ -68,7 +72,7 @@ def warning_in_words(warning: str, wording: Wording | None) -> str:
     return capital(in_words(re.sub(r" \([^()]*\)\.$", ".", warning), wording))
 
 
-def _words(key: str, wording: Wording | None) -> str:
+def key_in_words(key: str, wording: Wording | None) -> str:
     with suppress(InputError, LookupError):
         return wording.path(key) if wording else key
     return key

@@ -1,6 +1,6 @@
 """A study as one page that needs no network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -12,7 +12,7 @@ from sim.report.inputs import inputs_of
 from sim.report.notices import gaps_in
 from sim.report.odds import batch_report
 from sim.report.outline import Section, outline_of, sources_in
-from sim.report.pieces import Words
+from sim.report.pieces import Piece, Words
 from sim.report.record import GRADES
 from sim.report.showings import showings
 from sim.scenario.schema.scenario import Scenario
@@ -37,10 +37,11 @@ _AS_ADVISED = (
 )
 
 
-def study_page(result: Any, command: str) -> str:
+def study_page(result: Any, command: str, reworded: Callable[[str], str] = str) -> str:
+    """Advice and asides are `reworded`, for a reader who has no command line."""
     scenarios = [*result._scenarios.values()] if isinstance(result, Validation) else [result.scenario]
     sample = _sample_beside(result, scenarios[0]) if len(scenarios) == 1 else None
-    return _page(result, scenarios, sample, command=command)
+    return _page(result, scenarios, sample, reworded=reworded, command=command)
 
 
 def folder_page(results: Results) -> str:
@@ -67,11 +68,23 @@ def _sample_beside(result: Any, scenario: Scenario) -> Sample:
 
 
 def _page(
-    result: Any, scenarios: Sequence[Scenario], sample: Sample | None, can_fight: bool = True, **about: Any
+    result: Any,
+    scenarios: Sequence[Scenario],
+    sample: Sample | None,
+    can_fight: bool = True,
+    reworded: Callable[[str], str] = str,
+    **about: Any,
 ) -> str:
+    def told(pieces: Iterable[Piece]) -> Iterator[Piece]:
+        for piece in pieces:
+            if isinstance(piece, Words) and piece.role in ("advice", "aside", "warning"):
+                yield Words(reworded(piece.text), piece.role)
+            else:
+                yield piece
+
     report: Any = branch_report if isinstance(result, Branch) else batch_report
-    batch = outline_of(report(sample.batch, causes_of_loss(sample) if can_fight else None)) if sample else None
-    outline = batch if batch and isinstance(result, Batch) else outline_of(report_on(result))
+    batch = outline_of(told(report(sample.batch, causes_of_loss(sample) if can_fight else None))) if sample else None
+    outline = batch if batch and isinstance(result, Batch) else outline_of(told(report_on(result)))
     figures = [*figures_of(result)]
     sections = [*outline.sections, Section("More figures", figures=figures[1:])]
     if batch and batch is not outline:

@@ -77,6 +77,8 @@ def test_a_question_becomes_a_study_file_and_is_answered(user, room, question):
     found, typed, keys = ASKED[question]
     fill_in(user, room.battle(), question, found, typed)
     assert user.answer()
+    expect(user.page.frame_locator("iframe").locator("p.advice").first).to_be_visible()
+    expect(user.page.frame_locator("iframe").locator("p.advice code")).to_have_count(0)
     assert tomllib.loads((study_folder(user) / "study.toml").read_text()).items() >= keys.items()
 
 
