@@ -186,3 +186,13 @@ def test_a_battle_is_stopped_in_the_player_and_given_another_order(user, room):
     asked = sim.branch(battle, run=1, at="2 moves", seed=1, orders={"blue.wasp": {"doctrine": "withdraw"}})
     found = sim.open(study_folder(user) / "results").findings
     assert (found["at_s"], found["digest"], found["change"]) == (60, asked.digest, asked.to_dict()["change"])
+
+
+def test_a_figure_takes_the_focus_and_is_not_dropped_for_being_blank(user, room):
+    user.open("coronel", tab="ask", question="compare").page.get_by_role("checkbox").first.check()
+    user.find("A change of your own", "good hope top speed")
+    expect(user.field("Becomes")).to_be_focused()
+    before = [*room.folder.glob("studies/*")]
+    user.click("Ask")
+    expect(user.page.get_by_role("alert")).to_contain_text("First fill in “Drake class (Good Hope)")
+    assert [*room.folder.glob("studies/*")] == before

@@ -117,9 +117,10 @@ async function ask(name, inputs, given, about, onAsked) {
   const summary = [about, ...inputs.map((input) => KINDS[input.kind].words?.(held[input.key] ?? undefined, input))]
     .filter(Boolean)
     .join("; ");
-  const lacking = inputs.find(({ key, required }) => required && answers[key] === undefined);
+  const lacking = inputs.find(({ key, required }) => required && answers[key] === undefined)?.label ??
+    inputs.map(({ key, kind }) => KINDS[kind].gap?.(held[key] ?? undefined)).find(Boolean);
   try {
-    if (lacking) throw new Refusal(`First fill in “${lacking.label}”.`);
+    if (lacking) throw new Refusal(`First fill in “${lacking}”.`);
     const { battle, variant } = state.view;
     const study = await call("ask", { battle, variant, question: name, answers: { ...answers, ...given }, summary });
     await fetchStudies();

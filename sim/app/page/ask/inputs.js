@@ -20,6 +20,7 @@ import { conditions, orders } from "./moments.js";
  * @property {(held: any, hold: (value: any, others?: object) => void, input: import("../types.d.ts").Input) => any} form
  * @property {(held: any, input: import("../types.d.ts").Input) => any} answer
  * @property {(held: any, input?: import("../types.d.ts").Input) => string} [words]
+ * @property {(held: any) => string | undefined} [gap] The title of a row that was begun and left blank.
  */
 
 const idOf = ({ key }) => `input-${key}`;
@@ -39,7 +40,7 @@ function figureList({ accepts, first, body, most = Infinity }) {
     const row = (own) =>
       h(
         "div.item.is-table",
-        { key: own.name },
+        { key: own.name, id: `${idOf(input)}-${own.name}` },
         h(
           "div.row",
           {},
@@ -56,7 +57,15 @@ function figureList({ accepts, first, body, most = Infinity }) {
       label: input.label,
       placeholder: "Find a figure: visibility, a ship's speed, her armour…",
       items: () => figures().filter((figure) => accepts(figure) && !held.some(({ name }) => name === figure.name)),
-      onPick: (figure) => hold([...held, { name: figure.name, ...first(figure) }]),
+      onPick(figure) {
+        hold([...held, { name: figure.name, ...first(figure) }]);
+        // Its value is what the user types next.
+        queueMicrotask(() => {
+          const field = document.getElementById(`${idOf(input)}-${figure.name}`)?.querySelector("input, select");
+          /** @type {HTMLElement} */ (field)?.focus();
+          if (field instanceof HTMLInputElement) field.select();
+        });
+      },
     });
     return h("div", {}, h("div", {}, rowsOf(held).map(row)), rowsOf(held).length < most && finder);
   };
@@ -106,6 +115,7 @@ const byName = (held, make) => some(Object.fromEntries(rowsOf(held).map((row) =>
 const ranges = (accepts, answer, most = Infinity) => ({
   form: figureList({ accepts, first: firstRange, body: rangeBody, most }),
   answer,
+  gap: (held) => rowsOf(held).find(({ ends, chosen }) => (ends ? ends.includes("") : !chosen.length))?.figure.title,
   words: (held) =>
     rowsOf(held).map((row) =>
       `${row.figure.title}: ${
@@ -224,6 +234,7 @@ export const KINDS = {
         !input.rare && changesMade(held).length > 0 && whatIfSaver(held, hold),
       ),
     answer: (held) => byName(changesMade(held), ({ value }) => value),
+    gap: (held) => rowsOf(held).find(({ value }) => !isGiven(value))?.figure.title,
     words: (held) =>
       changesMade(held).map(({ figure, value }) => `${figure.title}: ${inWords(value, figure.field)}`).join("; "),
   },
