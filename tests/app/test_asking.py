@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 import tomllib
 
@@ -118,6 +119,22 @@ def test_an_answer_is_taken_away_and_its_command_repeats_it(user, room, weatherg
 def test_a_figure_is_found_by_a_users_own_words(user, words, figure):
     user.open("denmark-strait", tab="ask", question="balance").find("The figure to adjust", words)
     expect(user.page.locator(".figure b")).to_contain_text(figure)
+
+
+@pytest.mark.parametrize("words", ["number of fighters", "zeros number"])
+def test_a_flight_is_found_by_its_aircraft(user, words):
+    user.open("coral-sea", tab="ask", question="balance").find("The figure to adjust", words)
+    expect(user.page.locator(".figure b")).to_have_text(re.compile(r"(patrol|escort) \W Number$"))
+
+
+def test_the_start_time_is_swept(user, room):
+    setting = "start = 1914-11-01T18:00:00-05:00\nplace = { lat = -37, lon = -74 }\n"
+    fill_in(
+        user, room.battle(setting + SKIRMISH), "sweep", {"What to vary": "start time"}, {"Battles at each point": "9"}
+    )
+    assert user.answer()
+    study = tomllib.loads((study_folder(user) / "study.toml").read_text())
+    assert study["factors"] == {"postponed": {"low": -60, "high": 60}}
 
 
 def test_advice_opens_as_a_battle_under_the_plan(user, room):

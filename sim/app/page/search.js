@@ -18,7 +18,7 @@ const folded = (text) =>
   );
 export const wordsIn = (text) => folded(text).match(/[\p{L}\p{N}.]+/gu) ?? [];
 
-/** Each word that was typed must begin one of the item's, plural or not. Those that match in the title come first. */
+/** Each word that was typed must begin one of the item's, plural or not. Those that match by name come first. */
 function matching(items, query) {
   const sought = wordsIn(query).filter((word) => !FILLERS.includes(word)).map((word) =>
     word.replace(/(?<=\p{L}{3})s$/u, "")
@@ -28,11 +28,10 @@ function matching(items, query) {
     return sought.every((start) => words.some((word) => word.startsWith(start)));
   };
   const found = sought.length
-    ? items.filter(({ title, about = "", also = "" }) => hasAll(`${title} ${about} ${also}`))
+    ? items.filter(({ title, alias = "", about = "", also = "" }) => hasAll(`${title} ${alias} ${about} ${also}`))
     : items;
-  return sought.length
-    ? [...found.filter(({ title }) => hasAll(title)), ...found.filter(({ title }) => !hasAll(title))]
-    : found;
+  const isNamed = ({ title, alias = "" }) => hasAll(`${title} ${alias}`);
+  return sought.length ? [...found.filter(isNamed), ...found.filter((item) => !isNamed(item))] : found;
 }
 
 function show(id, query = "", place = 0) {
@@ -43,8 +42,8 @@ function show(id, query = "", place = 0) {
 addEventListener("click", ({ target }) => open.id && !(/** @type {Element} */ (target)).closest(".search") && show(""));
 
 /**
- * `items` gives things with a `title`, and perhaps `about` and `also`, words that are shown or only searched. `last`
- * gives one more, for what was typed. With `onDrag` they can be dragged.
+ * `items` gives things with a `title`, and perhaps `about` and `also`, words that are shown or only searched, and
+ * an `alias`, which counts as its title. `last` gives one more, for what was typed. With `onDrag` they can be dragged.
  * @param {{ id: string, label: string, placeholder: string, items: () => any[], onPick: Function, last?: Function, onDrag?: Function }} search
  */
 export function searchBox({ id, label, placeholder, items, onPick, last, onDrag }) {
@@ -81,7 +80,9 @@ export function searchBox({ id, label, placeholder, items, onPick, last, onDrag 
       h("span", {}, item.title),
       h("small", {}, item.about),
     );
-  const rest = found.length > MOST_SHOWN ? `Type to search all ${found.length}.` : !found.length && "Nothing matches.";
+  const rest = found.length > MOST_SHOWN
+    ? (open.query ? `${found.length} match. Another word will narrow them.` : `Type to search all ${found.length}.`)
+    : !found.length && "Nothing matches.";
   return h(
     "div.search",
     {},

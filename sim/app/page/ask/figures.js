@@ -7,12 +7,14 @@ import { inWords } from "../forms/typing.js";
 import { state } from "../state.js";
 
 /** @typedef {import("../types.d.ts").Field} Field */
-/** @typedef {{ name: string, path: import("../types.d.ts").Path, field: Field, title: string, about: string, also: string, value: any, rank: number }} Figure */
+/** @typedef {{ name: string, path: import("../types.d.ts").Path, field: Field, title: string, about: string, alias: string, also: string, value: any, rank: number }} Figure */
 
 const NOT_FIGURES = ["title", "sources", "history", "base", "start", "line", "file"];
 const OFTEN_ASKED = /^(sides\.[^.]+\.(accuracy|skill|preferred_range|break_off)|weather\.(visibility|sea_state))$/;
 // Ours: the range to offer for a figure that has no value yet.
 const USUAL_RANGES = { yd: [4000, 20000], deg: [0, 360], min: [0, 60], kn: [10, 25] };
+
+const ALIASES = { postponed: "start time of day, hour, later, earlier, delay", life: "hull strength" };
 
 let made = { table: undefined, figures: [] };
 
@@ -59,8 +61,10 @@ function* figuresIn(field, path, words) {
     }
   } else if (field.kind !== "text" || field.names) {
     const [name, now] = [dotted(path), value ?? (field.key === "count" ? 1 : fallback(field, path))];
-    const rank = OFTEN_ASKED.test(name)
+    const rank = OFTEN_ASKED.test(name) || (name === "postponed" && state.view.table.start)
       ? 0
+      : path[2] === "units" && path[4] === "count" && isGiven(value)
+      ? 0.5
       : path[0] === "rules"
       ? 9
       : (field.is_common ? 1 : 3) + Number(path.length > 5) + Number(!isGiven(value));
@@ -71,11 +75,20 @@ function* figuresIn(field, path, words) {
       field,
       title: words.join(" › "),
       about: isGiven(now) ? `now ${inWords(now, field)}` : "",
+      alias: aliasOf(path),
       also,
       value: now,
       rank,
     };
   }
+}
+
+/** A flight is known by its aircraft and their type, whatever its title. */
+function aliasOf(path) {
+  const { table } = state.view;
+  const built = path[2] === "units" && at(table, ["classes", at(table, [...path.slice(0, 4), "class"])]);
+  if (built?.kind === "aircraft") return `aircraft planes ${built.title ?? ""} ${built.type ?? ""}`;
+  return Object.hasOwn(ALIASES, path.at(-1)) ? ALIASES[path.at(-1)] : "";
 }
 
 /** @param {Figure} figure */
@@ -84,6 +97,7 @@ export function usualRange({ field, value }) {
   const [, digits, unit] = String(spread ? spread[0] : value).match(/^(-?[\d,]*\.?\d+) ?([^(]*)/) ?? [];
   const now = Number(digits?.replaceAll(",", ""));
   if (field.key === "count") return [1, 2 * now + 2];
+  if (field.key === "postponed") return [-60, 60];
   if (field.most <= 10) return [field.least ?? 0, field.most];
   if (!now || field.unit === "deg" || unit.startsWith(":")) return USUAL_RANGES[field.unit] ?? [now || 0, ""];
   const factors = ["kn", "tons", "ft/s"].includes(field.unit) ? [0.8, 1.2] : [0.5, 2];
