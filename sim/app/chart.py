@@ -20,6 +20,7 @@ def chart_of(scenario: Scenario) -> Table:
         "ground": ground_of(scenario),
         "distance": distance_measure(scenario.rules)._asdict(),
         "sight_yd": scenario.weather.visibility_yd,
+        "longitude": scenario.place.lon if scenario.place else None,
         "pieces": [*_pieces(scenario)],
         "shapes": [*_routes(scenario), *_areas(scenario)],
     }

@@ -174,3 +174,15 @@ class TestWithoutOdds:
         user.type("Number", "2")
         assert len(sim.load(user.file, variant="wasp-has-a-sister").rosters["blue"]) == 2
         assert user.file.read_text().startswith(SKIRMISH)
+
+    def test_a_start_is_by_the_clock_of_its_place_and_outlasts_a_slip(self, user, room):
+        user.open(room.battle(), panel="setting").type("Latitude", "11° 50' S")
+        user.type("Longitude", "96° 49' E")
+        user.type("Start of the battle", "1914-11-09T09:40")
+        assert sim.load(user.file).start == "1914-11-09T09:40:00+06:00"
+        user.field("Start of the battle").press("Backspace")
+        user.type("Title", "Cocos")
+        assert sim.load(user.file).start == "1914-11-09T09:40:00+06:00"
+        user.field("Start of the battle").fill("1914-11-09T09:15")
+        user.type("Hours ahead of Greenwich", "6:30")
+        assert sim.load(user.file).start == "1914-11-09T09:15:00+06:30"

@@ -71,7 +71,7 @@ export interface View {
   own: Table;
   table: Table;
   sides: string[];
-  chart: { ground: Table; distance: Table; sight_yd: number; pieces: Piece[]; shapes: Shape[] } | null;
+  chart: { ground: Table; distance: Table; sight_yd: number; longitude: number | null; pieces: Piece[]; shapes: Shape[] } | null;
   is_sound: boolean;
   mistakes: Mistake[];
   warnings: string[];

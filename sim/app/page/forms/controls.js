@@ -1,6 +1,7 @@
 // The control for one value. What the file itself gives is in ink, and what it inherits is faint.
 
 import { h, select } from "../dom.js";
+import { state } from "../state.js";
 import { choicesNamed, fallback } from "./names.js";
 import { at, capital, isGiven, isTable } from "./paths.js";
 import { inWords, isBare, sharingUnit, textOf, unitName, valueIn } from "./typing.js";
@@ -101,27 +102,36 @@ function recordBox(value, enter, props) {
 }
 
 function momentBox(value, enter, props) {
-  const [, local = "", offset = "+00:00"] = String(value ?? "").match(/^(.{10}.\d\d:\d\d)[\d:.]*(.+)?$/) ?? [];
   const signed = (text) =>
     text.trim().replace(
       /^([+-]?)(\d\d?)(?::?(\d\d))?$/,
       (_, sign, hours, minutes = "00") => `${sign || "+"}${hours.padStart(2, "0")}:${minutes}`,
     );
-  // A browser reports each figure of a year as it is typed, so the date is entered only on leaving it.
-  const onblur = ({ target }) => target.value !== local && enter(target.value ? `${target.value}:00${offset}` : null);
-  const zone = {
-    value: offset,
-    disabled: !local,
-    "aria-label": "Hours ahead of Greenwich",
-    onchange: ({ target }) => enter(`${local}:00${signed(target.value)}`),
+  // A book gives local time. Taken as Greenwich's, it would put the sun in the wrong place.
+  const usual = signed(String(value ? 0 : Math.round((state.view.chart?.longitude ?? 0) / 15)));
+  const [, local = "", offset = usual] = String(value ?? "").match(/^(.{10}.\d\d:\d\d)[\d:.]*(.+)?$/) ?? [];
+  const submit = ({ target }) => {
+    const [date, zone] = target.closest(".moment").querySelectorAll("input");
+    const ahead = signed(zone.value) || offset;
+    // A date that is half typed has no value, and must not remove the old one.
+    if (date.validity.badInput || (date.value === local.replace(" ", "T") && (!local || ahead === offset))) return;
+    enter(date.value ? `${date.value}:00${ahead}` : null);
   };
+  // A browser reports each figure of a year as it is typed, so a change alone does not enter the date.
+  const entering = {
+    onblur: submit,
+    onkeydown: (event) => {
+      if (event.key === "Enter") submit(event);
+    },
+  };
+  const zone = { value: offset, "aria-label": "Hours ahead of Greenwich", onchange: submit };
   return h(
     "span.pair.moment",
     {},
     h(
       "span",
       {},
-      h("input", { type: "datetime-local", value: local.replace(" ", "T"), onblur, ...props }),
+      h("input", { type: "datetime-local", value: local.replace(" ", "T"), ...entering, ...props }),
       h("small", {}, "by the local clock"),
     ),
     h("span", {}, h("input", zone), h("small", {}, "from Greenwich")),
