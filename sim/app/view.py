@@ -9,6 +9,7 @@ from sim.app.editing import plain_text
 from sim.app.folder import file_of, is_own
 from sim.app.journal import Journal
 from sim.app.reading import Reading, at, entries
+from sim.app.records import records_in_words
 from sim.report.forces import in_colour_order
 from sim.report.wording import Wording
 from sim.scenario.metrics import measurable, outcome_names
@@ -39,6 +40,7 @@ def view_of(reading: Reading) -> Table:
         "table": table | {"land": lands, "variants": None, "title": title},
         "sides": in_colour_order(entries(table, "sides")),
         "chart": chart_of(reading.sketch) if reading.sketch else None,
+        "records": records_in_words(reading.sketch) if reading.sketch else {},
         "is_sound": reading.scenario is not None,
         "mistakes": [
             {

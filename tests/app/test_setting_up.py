@@ -186,3 +186,16 @@ class TestWithoutOdds:
         user.field("Start of the battle").fill("1914-11-09T09:15")
         user.type("Hours ahead of Greenwich", "6:30")
         assert sim.load(user.file).start == "1914-11-09T09:15:00+06:30"
+
+    def test_the_record_is_read_and_typed_as_a_book_prints_it(self, user):
+        user.open("falklands", panel="history")
+        entry = user.page.locator("[id='field-history.\"german.scharnhorst.afloat_s\"']")
+        expect(entry).to_contain_text("3 h 27 min")
+        entry.locator(".fold").click()
+        # The battle starts at 12:50.
+        for typed, seconds in {"16:20": 12_600, "3 h 20 min to 16:30": [12_000, 13_200], "12,500": 12_500}.items():
+            user.type("Value", typed)
+            assert user.table["history"]["german.scharnhorst.afloat_s"]["value"] == seconds
+        user.type("Value", "teatime")
+        expect(user.page.get_by_role("alert")).to_contain_text("cannot read 'teatime'")
+        assert sim.load(user.file).history["german.scharnhorst.afloat_s"].value == (12_500, 12_500)

@@ -72,6 +72,7 @@ export interface View {
   table: Table;
   sides: string[];
   chart: { ground: Table; distance: Table; sight_yd: number; longitude: number | null; pieces: Piece[]; shapes: Shape[] } | null;
+  records: Record<string, string>;
   is_sound: boolean;
   mistakes: Mistake[];
   warnings: string[];

@@ -1,5 +1,6 @@
 // The control for one value. What the file itself gives is in ink, and what it inherits is faint.
 
+import { edit } from "../battle.js";
 import { h, select } from "../dom.js";
 import { state } from "../state.js";
 import { choicesNamed, fallback } from "./names.js";
@@ -26,7 +27,7 @@ export function control(field, path, source, props = {}) {
   const usual = own === undefined ? whole ?? fallback(field, path) : fallback(field, path);
   const [choices, enter] = [choicesOf(field, path), (value) => source.set(path, value)];
   if (choices) return menu(field, choices, own, usual, enter, props);
-  if (field.names === "record") return recordBox(own ?? whole, enter, props);
+  if (field.names === "record") return recordBox(path[1], own ?? whole, enter, props);
   if (path.length === 1 && field.key === "start") return momentBox(own ?? whole, enter, props);
   const value = own ?? whole;
   if (field.kind !== "pair" || !(value === undefined || typeof value === "object")) {
@@ -88,17 +89,13 @@ function pair(field, path, source, props) {
   );
 }
 
-function recordBox(value, enter, props) {
-  const read = (
-    text,
-  ) => (text === null ? null : text.includes(" to ") ? sharingUnit(text.split(" to ")) : sharingUnit([text])[0]);
-  return textBox(
-    { kind: "text" },
-    Array.isArray(value) ? value.join(" to ") : value,
-    undefined,
-    (text) => enter(read(text)),
-    props,
-  );
+/** The file holds a time in seconds. */
+function recordBox(metric, value, enter, props) {
+  const figures = Array.isArray(value) ? value.join(" to ") : value;
+  const isTime = metric.endsWith("_s") && state.view.chart?.ground.is_mapped;
+  const record = (text) =>
+    text === null ? enter(null) : edit({ do: "record", metric, figures: sharingUnit(text.split(/ to |–/)) });
+  return textBox({ kind: "text" }, (isTime && state.view.records[metric]) || figures, undefined, record, props);
 }
 
 function momentBox(value, enter, props) {

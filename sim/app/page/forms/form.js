@@ -154,7 +154,9 @@ export function summary(field, path, table) {
       const [value, within] = [table[own.key], [...path, own.key]];
       if (own.kind === "group" && isTable(value)) return value.title ?? summary(own, within, value);
       if (isNested(own, value)) return `${own.label.toLowerCase()} (${Object.keys(value).length})`;
+      if (own.names === "record" && state.view.records[path[1]]) return state.view.records[path[1]];
       const choice = own.names && choicesOf(own, within)?.find(({ name }) => name === value);
+      if (own.names === "record" && choice) return choice.title;
       return `${own.label.toLowerCase()} ${
         choice?.title ?? inWords(value, own.names === "record" ? { kind: "pair", ends: ["start"] } : own)
       }`;
