@@ -10,6 +10,7 @@ from sim.app.toml_text import Change
 from sim.report.typed import unit_typed
 from sim.scenario.schema.roster import compass_vector
 from sim.scenario.schema.scenario import Scenario
+from sim.study.measures import distance_measure
 from sim.values.errors import InputError, KeyPath
 from sim.values.projection import from_chart
 from sim.values.quantities import direction, measure
@@ -30,9 +31,9 @@ def place(reading: Reading, path: KeyPath, to: Spot) -> Iterator[Change]:
 
 
 def place_from(reading: Reading, path: KeyPath, origin: Spot, distance: str, bearing: str) -> Iterator[Change]:
-    """As a history gives it: so far from another ship, on such a bearing."""
+    """As a history gives it: so far from another ship, on such a bearing. On a grid, a bare distance is in cells."""
     try:
-        yards, (east, north) = measure(distance, "yd"), compass_vector(direction(bearing))
+        yards, (east, north) = _yards(distance, reading.sketch), compass_vector(direction(bearing))
     except ValueError as error:
         raise InputError(f"The range and bearing cannot be used: {error}") from None
     return place(reading, path, (origin[0] + yards * east, origin[1] + yards * north))
@@ -46,6 +47,14 @@ def draw(reading: Reading, path: KeyPath, through: list[Spot]) -> Iterator[Chang
 def tidy(yards: float) -> float:
     """To the yard, or to a hundredth of one on a table-top."""
     return round(yards) if abs(yards) >= 100 or round(yards, 2) % 1 == 0 else round(yards, 2)
+
+
+def _yards(distance: str, scenario: Scenario | None) -> float:
+    if scenario:
+        cell = distance_measure(scenario.rules)
+        with suppress(ValueError):
+            return cell.size * measure(distance.strip().removesuffix(cell.many).removesuffix(cell.one).strip())
+    return measure(distance, "yd")
 
 
 def _moved(old: Any, yards: float, scenario: Scenario) -> Any:

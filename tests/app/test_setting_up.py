@@ -199,3 +199,26 @@ class TestWithoutOdds:
         user.type("Value", "teatime")
         expect(user.page.get_by_role("alert")).to_contain_text("cannot read 'teatime'")
         assert sim.load(user.file).history["german.scharnhorst.afloat_s"].value == (12_500, 12_500)
+
+    def test_on_a_grid_a_range_is_in_its_cells(self, user):
+        user.open("weather-gage").click("Amazon")
+        expect(user.field("Range")).to_have_value("25")
+        user.type("Bearing", "N")
+        for typed, yards in {"12": 1200, "15 squares": 1500, "900 yd": 900}.items():
+            user.type("Range", typed)
+            rosters = sim.load(user.file).rosters
+            apart = math.dist(rosters["windward"]["amazon"].position_yd, rosters["leeward"]["vestale"].position_yd)
+            assert apart == pytest.approx(yards)
+
+    def test_the_words_for_reach_keep_clear_of_those_for_range(self, user):
+        user.page.add_init_script("""
+          const pen = CanvasRenderingContext2D.prototype, { fillText } = pen;
+          globalThis.written = {};
+          pen.fillText = function (words, left, top) {
+            written[words] = [left, left + this.measureText(words).width, top];
+            fillText.call(this, words, left, top);
+          };""")
+        user.open("weather-gage").click("Amazon")
+        reach = user.page.wait_for_function("() => written['guns reach 10 squares']").json_value()
+        far = user.page.evaluate("written['25 squares, bearing 178°']")
+        assert reach[1] < far[0] or far[1] < reach[0] or abs(reach[2] - far[2]) > 14

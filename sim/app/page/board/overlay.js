@@ -37,9 +37,9 @@ export function drawOverlay(pen, camera, tool) {
 
 function drawChosen(pen, camera, piece) {
   const [enemy, [guide]] = [nearestEnemy(piece), lineOf(piece)];
-  drawRing(pen, camera, piece, piece.reach_yd, "guns reach", colourOf(piece.side), -0.35);
-  drawRing(pen, camera, piece, state.view.chart.sight_yd, "sight, at best,", FAINT, 0.35);
-  if (enemy) drawRange(pen, camera, piece, enemy);
+  const taken = enemy && drawRange(pen, camera, piece, enemy);
+  drawRing(pen, camera, piece, piece.reach_yd, "guns reach", colourOf(piece.side), -0.35, taken);
+  drawRing(pen, camera, piece, state.view.chart.sight_yd, "sight, at best,", FAINT, 0.35, taken);
   rule(pen, [[camera.toScreen(guide), knobOf(guide, camera)]], INK);
   drawHandle(pen, knobOf(guide, camera), 6);
 }
@@ -51,23 +51,21 @@ function centred(pen, words, left, top, colour = INK) {
   if (left > 0 && left < room) write(pen, words, clamp(left - across / 2, 4, room - across - 4), top, colour);
 }
 
+/** Gives the spot of its words, if it has room for any. */
 function drawRange(pen, camera, from, to) {
   const [one, two] = [camera.toScreen(from), camera.toScreen(to)];
   const bearing = String(Math.round(bearingOf(from, to)) % 360).padStart(3, "0");
   rule(pen, [[one, two]], FAINT, { dash: [2, 4] });
   const length = apart(from, to) * camera.scale;
-  if (length < 120) return;
+  if (length < 120) return undefined;
   const above = length < 2 * NAME_PX.across ? 52 : 22; // Along a short line, the ships' own names lie close by.
-  centred(
-    pen,
-    `${inWords(apart(from, to))}, bearing ${bearing}°`,
-    (one[0] + two[0]) / 2,
-    (one[1] + two[1]) / 2 - above,
-  );
+  const spot = [(one[0] + two[0]) / 2, (one[1] + two[1]) / 2 - above];
+  centred(pen, `${inWords(apart(from, to))}, bearing ${bearing}°`, spot[0], spot[1]);
+  return spot;
 }
 
-/** Its name goes where the ring crosses the view, to one side of the line to the middle, and clear of the ships. */
-function drawRing(pen, camera, centre, yards, words, colour, aside) {
+/** Its name goes where the ring crosses the view, to one side of the line to the middle, and clear of other words. */
+function drawRing(pen, camera, centre, yards, words, colour, aside, taken) {
   const [[left, top], radius] = [camera.toScreen(centre), yards * camera.scale];
   if (radius < 20 || radius > WIDEST_RING_PX) return;
   pen.save();
@@ -83,9 +81,9 @@ function drawRing(pen, camera, centre, yards, words, colour, aside) {
       steps * aside * Math.min(1, 300 / radius);
     return [left + radius * Math.cos(angle), top + radius * Math.sin(angle)];
   });
-  const ships = state.view.chart.pieces.map((own) => camera.toScreen(own));
+  const others = [...state.view.chart.pieces.map((own) => camera.toScreen(own)), ...(taken ? [taken] : [])];
   const isClear = ([x, y]) =>
-    ships.every((own) => Math.abs(own[0] - x) > NAME_PX.across || Math.abs(own[1] - y) > NAME_PX.down);
+    others.every((own) => Math.abs(own[0] - x) > NAME_PX.across || Math.abs(own[1] - y) > NAME_PX.down);
   const inView = spots.filter(([x, y]) =>
     x > 0 && x < camera.width && y > NAME_PX.down && y < camera.height - NAME_PX.down
   );

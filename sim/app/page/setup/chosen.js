@@ -94,8 +94,9 @@ function rangeAndBearing(piece) {
   const others = state.view.chart.pieces.filter(({ guide }) => !isSame(guide, piece.guide));
   const mark = others.find(({ name }) => name === state.drafts.mark) ?? nearestEnemy(piece) ?? others[0];
   if (!mark) return undefined;
+  const { size, many, decimals } = state.view.chart.distance;
   const now = {
-    distance: String(Math.round(Math.hypot(piece.x - mark.x, piece.y - mark.y))),
+    distance: String(Number((Math.hypot(piece.x - mark.x, piece.y - mark.y) / size).toFixed(decimals))),
     bearing: String(Math.round(bearingOf(mark, piece)) % 360),
   };
   const box = (key, words, unit) => {
@@ -122,6 +123,6 @@ function rangeAndBearing(piece) {
     { key: state.refusals, onsubmit: (event) => event.preventDefault() },
     h("label", { for: "mark" }, "As seen from"),
     select(marks, mark.name, (name) => draft("mark", name), { id: "mark" }),
-    h("span.pair", {}, box("distance", "Range", "yd"), box("bearing", "Bearing", "°")),
+    h("span.pair", {}, box("distance", "Range", many), box("bearing", "Bearing", "°")),
   );
 }
