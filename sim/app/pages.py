@@ -4,13 +4,15 @@ import html
 from pathlib import Path
 from typing import Literal
 
-from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
 
 import sim
 from sim.app.asking import BATTLE, RESULTS, STUDY
 from sim.app.reading import at, read
 from sim.app.studies import PAGE, folder_of
+from sim.app.toml_text import Change, changed
 from sim.report.player import player_page
+from sim.scenario.reading.files import read_text, read_toml
 from sim.study.store.manifest import FINDINGS
 from sim.values.errors import InputError, shown
 
@@ -48,6 +50,10 @@ def study_file(study: str, file: str) -> Response:
         sim.open(folder / RESULTS).write_csv(folder / CSV)
     if file not in (PAGE, CSV, STUDY, BATTLE) or not (folder / file).is_file():
         raise InputError(f"This study has no file called {shown(file)}.")
+    if file == STUDY and read_toml(folder / STUDY).get("scenario") == BATTLE:
+        # As the page names the download. Two called battle.toml would leave one study reading the other's.
+        text = changed(read_text(folder / STUDY), [Change(("scenario",), f"{study}-{BATTLE}")])
+        return PlainTextResponse(text, headers=_SANDBOXED)
     return FileResponse(folder / file, media_type="text/html" if file == PAGE else "text/plain", headers=_SANDBOXED)
 
 

@@ -213,3 +213,19 @@ def test_a_figure_takes_the_focus_and_is_not_dropped_for_being_blank(user, room)
     user.click("Ask")
     expect(user.page.get_by_role("alert")).to_contain_text("First fill in “Drake class (Good Hope)")
     assert [*room.folder.glob("studies/*")] == before
+
+
+def test_studies_that_are_saved_to_one_folder_each_keep_their_own_battle(user, room, weathergage, tmp_path):
+    digests = {}
+    for accuracy in (1, 3):
+        user.open(room.battle(SKIRMISH.replace('title = "Wasp"', f"accuracy = {accuracy}")), tab="ask")
+        user.type("Battles to fight", "50")
+        user.click("Ask")
+        assert user.answer()
+        for name in ("Its battle", "Study file"):
+            with user.page.expect_download() as download:
+                user.click(name, "link")
+            download.value.save_as(saved := tmp_path / download.value.suggested_filename)
+        digests[saved] = sim.open(study_folder(user) / "results").findings["digest"]
+    assert len({*digests.values()}) == 2
+    assert {study: json.loads(weathergage("run", study, "--json").out)["digest"] for study in digests} == digests

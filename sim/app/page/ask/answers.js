@@ -119,7 +119,7 @@ export function progressOf({ name, state: phase, done, total, left_s: left, comp
 function answered({ name, command, warnings, has_battle: hasBattle, has_plan: hasPlan }, head) {
   const { pick = "" } = state.route;
   const file = (own) => `/studies/${encodeURIComponent(name)}/${own}`;
-  const download = (words, own, as = own) => h("a.button", { href: file(own), download: as }, words);
+  const download = (words, own, as) => h("a.button", { href: file(own), download: as }, words);
   const source = pick ? `/player?${new URLSearchParams({ study: name, pick })}` : file("report.html");
   return h(
     "div.answer",
@@ -136,8 +136,8 @@ function answered({ name, command, warnings, has_battle: hasBattle, has_plan: ha
       hasPlan && h("a.button.primary", { href: addressOf({ battle: `studies/${name}/plan.toml` }) }, "Open the plan"),
       download("Save the page", "report.html", `${name}.html`),
       download("CSV", "runs.csv", `${name}.csv`),
-      download("Study file", "study.toml"),
-      hasBattle && download("Its battle", "battle.toml"),
+      download("Study file", "study.toml", `${name}.toml`),
+      hasBattle && download("Its battle", "battle.toml", `${name}-battle.toml`),
       h("code", { title: "This repeats the study, from the chart room's folder" }, command),
       button("Copy", () => navigator.clipboard.writeText(command).then(() => notify("The command is copied.")), {
         "aria-label": "Copy the command",
