@@ -229,3 +229,12 @@ def test_studies_that_are_saved_to_one_folder_each_keep_their_own_battle(user, r
         digests[saved] = sim.open(study_folder(user) / "results").findings["digest"]
     assert len({*digests.values()}) == 2
     assert {study: json.loads(weathergage("run", study, "--json").out)["digest"] for study in digests} == digests
+
+
+def test_a_click_on_ask_counts_though_what_was_typed_moves_the_button(user, room):
+    user.open(room.battle(), tab="ask", question="compare").find("A change of your own", "wasp accuracy")
+    user.field("Becomes").fill("2")
+    user.click("Ask")
+    assert user.answer()
+    assert sim.open(study_folder(user) / "results").manifest["question"] == "compare"
+    assert "accuracy" in (study_folder(user) / "study.toml").read_text()

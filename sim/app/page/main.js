@@ -4,6 +4,7 @@ import { answersScreen, watchStudies } from "./ask/answers.js";
 import { askScreen } from "./ask/ask.js";
 import { isOpen, refresh, resumeEdits, send, watchFile } from "./battle.js";
 import { drawBoard } from "./board/board.js";
+import { keepClicks } from "./clicks.js";
 import { button, h, patch } from "./dom.js";
 import { header } from "./header.js";
 import { homeScreen } from "./home.js";
@@ -84,6 +85,7 @@ state.route = routeInAddress();
 changes.addEventListener("redraw", draw);
 addEventListener("popstate", follow);
 addEventListener("keydown", press);
+keepClicks();
 // What is half typed is entered, and so is sent or kept.
 addEventListener("beforeunload", () => /** @type {HTMLElement} */ (document.activeElement)?.blur());
 await resumeEdits();
