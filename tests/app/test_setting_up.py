@@ -222,3 +222,9 @@ class TestWithoutOdds:
         reach = user.page.wait_for_function("() => written['guns reach 10 squares']").json_value()
         far = user.page.evaluate("written['25 squares, bearing 178°']")
         assert reach[1] < far[0] or far[1] < reach[0] or abs(reach[2] - far[2]) > 14
+
+    def test_a_whole_word_is_found_before_the_start_of_one(self, user):
+        user.open("new").page.get_by_role("combobox", name="Add to Red").fill("val")
+        options = user.page.get_by_role("listbox").get_by_role("option")
+        expect(options.first).to_contain_text("(Val)")
+        expect(options.filter(has_text="Valiant")).to_have_count(1)

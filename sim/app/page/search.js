@@ -18,20 +18,24 @@ const folded = (text) =>
   );
 export const wordsIn = (text) => folded(text).match(/[\p{L}\p{N}.]+/gu) ?? [];
 
-/** Each word that was typed must begin one of the item's, plural or not. Those that match by name come first. */
+const stemsIn = (text) => wordsIn(text).map((word) => word.replace(/(?<=\p{L}{3})s$/u, ""));
+
+/** Each typed word must begin one of the item's, plural or not. Whole words of its name come first. */
 function matching(items, query) {
-  const sought = wordsIn(query).filter((word) => !FILLERS.includes(word)).map((word) =>
-    word.replace(/(?<=\p{L}{3})s$/u, "")
-  );
+  const sought = stemsIn(wordsIn(query).filter((word) => !FILLERS.includes(word)).join(" "));
+  if (!sought.length) return items;
   const hasAll = (text) => {
     const words = wordsIn(text);
     return sought.every((start) => words.some((word) => word.startsWith(start)));
   };
-  const found = sought.length
-    ? items.filter(({ title, alias = "", about = "", also = "" }) => hasAll(`${title} ${alias} ${about} ${also}`))
-    : items;
-  const isNamed = ({ title, alias = "" }) => hasAll(`${title} ${alias}`);
-  return sought.length ? [...found.filter(isNamed), ...found.filter((item) => !isNamed(item))] : found;
+  const distance = ({ title, alias = "" }) => {
+    const stems = stemsIn(`${title} ${alias}`);
+    return sought.every((word) => stems.includes(word)) ? 0 : hasAll(`${title} ${alias}`) ? 1 : 2;
+  };
+  return items.filter(({ title, alias = "", about = "", also = "" }) => hasAll(`${title} ${alias} ${about} ${also}`))
+    .map((item) => ({ item, place: distance(item) }))
+    .sort((one, two) => one.place - two.place)
+    .map(({ item }) => item);
 }
 
 function show(id, query = "", place = 0) {
