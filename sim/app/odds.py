@@ -21,6 +21,7 @@ FIRST_LOOK = 100
 PATIENCE_S = 0.4  # that a request waits for news
 FORGOTTEN_S = 5.0  # after which nobody is taken to be waiting
 KEPT = 50
+_UNDECIDED = "Most have no winner: see the terms under Victory, and the time limit."
 
 
 class StoppedError(Exception):
@@ -104,6 +105,8 @@ def _found(batch: Batch) -> Table:
         for name, own in batch.outcomes.items()
     ]
     losses = most_lost(batch, wording)
+    if batch.outcomes["undecided"].p > 1 / 2:
+        losses = f"{_UNDECIDED} {losses or ''}".strip()
     return {
         "runs": batch.runs,
         "is_final": batch.runs == RUNS,

@@ -48,6 +48,12 @@ def test_odds_for_an_older_edit_are_never_shown_as_current(user, room):
     assert old != user.odds() == sim.run(user.file, seed=1).digest
 
 
+@pytest.mark.parametrize(("limit", "hints"), [("30 s", 1), ("30 min", 0)])
+def test_odds_with_no_winner_say_where_to_look(user, room, limit, hints):
+    user.open(room.battle(SKIRMISH.replace("30 min", limit))).odds()
+    expect(user.page.get_by_text("Most have no winner")).to_have_count(hints)
+
+
 def test_the_first_compile_shows_its_progress(user, room):
     def compiling(route):
         told = route.fetch().json() | {"runs": 0, "is_final": False, "compiling": {"done": 3, "total": 20}}
