@@ -1,4 +1,4 @@
-"""Follows docs/add-a-weapon.md in a copy of the package."""
+"""Follows docs/guides/add-a-weapon.md in a copy of the package."""
 
 import json
 import re
@@ -32,7 +32,7 @@ print(json.dumps({
 
 def follow_the_guide(folder):
     shutil.copytree(ROOT / "sim", folder / "sim")
-    guide = (ROOT / "docs/add-a-weapon.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/guides/add-a-weapon.md").read_text(encoding="utf-8")
     blocks = dict(re.findall(r'^```\w+ title="(.*?)"\n(.*?)^```', guide, re.DOTALL | re.MULTILINE))
     listing = folder / "sim/families/__init__.py"
     listing.write_text(listing.read_text().replace('    "victory",\n', blocks.pop("the line") + '    "victory",\n'))

@@ -1,4 +1,4 @@
-"""Imports follow the arrows in docs/architecture.md."""
+"""Imports follow the arrows in docs/background/architecture.md."""
 
 import ast
 

@@ -8,7 +8,7 @@ from tests.plugins.examples import FOLDER
 from tests.support import ROOT
 from tests.test_docs import titled_files
 
-GUIDE = ROOT / "docs/plugins.md"
+GUIDE = ROOT / "docs/guides/plugins.md"
 
 
 def test_its_files_are_those_that_are_tested_and_measured():

@@ -29,7 +29,7 @@ CROWD = {f"{ALPHA}.count": 9000}
 def test_a_size_past_its_limit_is_refused_and_the_docs_state_that_limit(changes, most):
     with pytest.raises(sim.InputError, match=f"past the limit of {most:,};"):
         sim.load(DUEL, set=changes)
-    assert f" {most:,}" in (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    assert f" {most:,}" in (ROOT / "docs/reference/limits.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

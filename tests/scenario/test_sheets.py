@@ -162,7 +162,7 @@ def test_a_design_is_read_as_a_sheet_is(tmp_path):
 
 
 def test_the_guides_example_loads(tmp_path):
-    guide = (ROOT / "docs" / "spreadsheets.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/guides/spreadsheets.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```(?:toml|csv)\n(.*?)```", guide, re.DOTALL)
     for name, block in zip(("battle.toml", "ships.csv", "fleets.csv"), blocks, strict=True):
         (tmp_path / name).write_text(block, encoding="utf-8")

@@ -46,7 +46,8 @@ def _module_from(source: Source) -> ModuleType:
     with source.blaming():
         exec(compiled, vars(module))
     if not callable(getattr(module, "lay_out", None)):
-        raise source.fault(None, "has no function `lay_out(draft)`, which every plugin needs; see docs/plugins.md")
+        problem = "has no function `lay_out(draft)`, which every plugin needs"
+        raise source.fault(None, f"{problem}; see docs/guides/plugins.md")
     return module
 
 

@@ -138,5 +138,5 @@ def test_no_rulesets_name_appears_in_the_rules_or_the_engine():
 
 
 def test_the_manual_lists_every_ruleset_with_its_scenario():
-    manual = (ROOT / "docs/rulesets.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/rulesets.md").read_text("utf-8")
     assert [name for rules in TABLE_TOP for name in (rules, SHOWCASES[rules]) if f"`{name}`" not in manual] == []
