@@ -1,8 +1,9 @@
-"""The schema, as the page needs it to make its forms.
+"""The schema, as the page needs it to make its forms, and the manual its reference of keys.
 
 A key's words, unit, choices and limits come from its declaration. Its help comes from the `help.toml` beside the
 module that declares it, where `_common` lists the keys to show first, `_names` says what a key's text names, and
-`_labels` has words for a key whose own are meant for the middle of a sentence.
+`_labels` has words for a key whose own are meant for the middle of a sentence. Two more are only for the manual:
+`_more` goes on from the help, in Markdown, and `_defaults` words a default that depends on other keys.
 """
 
 import tomllib
@@ -27,14 +28,20 @@ from sim.values.spreads import Spread
 from sim.words import capital, spaced
 
 _NOT_TYPED = ("format", "plugins", "polygons", "afresh", "variants")
-_LIMITS = {"ge": "least", "gt": "least", "le": "most", "lt": "most"}
+_LIMITS = (("ge", "least"), ("gt", "least"), ("gt", "above"), ("le", "most"), ("lt", "most"), ("lt", "below"))
+
+
+def schema() -> dict[str, list[Table]]:
+    """The fields of each table, by its name. The whole file is the first."""
+    made: dict[str, list[Table]] = {}
+    _form_of(Scenario, made)
+    return made
 
 
 @cache
 def forms() -> dict[str, list[Table]]:
-    """The fields of each table, by its name. The whole file is the first."""
-    made: dict[str, list[Table]] = {}
-    _form_of(Scenario, made)
+    """Those fields that can be typed in, and the model's constants."""
+    made = {name: [own for own in fields if own["key"] not in _NOT_TYPED] for name, fields in schema().items()}
     values = constants_with({})
     made["constants"] = [
         {"key": name, "label": capital(spaced(name)), "kind": "number", "default": values[name]}
@@ -49,7 +56,7 @@ def _form_of(model: type[BaseModel], made: dict[str, list[Table]]) -> str:
     name = "scenario" if model is Scenario else f"{model.__module__}.{model.__name__}"
     if name not in made:
         made[name] = []
-        fields = [_field(model, own, info, made) for own, info in model.model_fields.items() if own not in _NOT_TYPED]
+        fields = [_field(model, own, info, made) for own, info in model.model_fields.items()]
         # A `base` is followed before the schema sees the table.
         if "base" in _notes(model):
             fields.append({"key": "base", "label": "Based on", "kind": "text"} | _noted(model, model, "base"))
@@ -72,7 +79,7 @@ def _field(model: type[BaseModel], name: str, info: FieldInfo, made: dict[str, l
     if isinstance(info.default, bool | int | float | str):
         field["default"] = info.default
     for mark in _marks(info.annotation, *info.metadata):
-        field |= {end: getattr(mark, limit) for limit, end in _LIMITS.items() if hasattr(mark, limit)}
+        field |= {end: getattr(mark, limit) for limit, end in _LIMITS if hasattr(mark, limit)}
         field |= {"is_uncertain": True} if mark is Spread else {}
         field |= {"kind": "formula"} if mark is str and field["kind"] == "flag" else {}
     return field
@@ -125,6 +132,7 @@ def _noted(model: type, owner: type, key: str, is_long: bool = False) -> Table:
     places = [(depth, common.index(key)) for depth, common in enumerate(lists) if key in common]
     rank = (0, key == "sources", is_long, *places[0]) if places else (1,)
     told = {"help": notes.get(key, ""), "names": notes.get("_names", {}).get(key), "is_common": bool(places)}
+    told |= {part: notes[f"_{part}"][key] for part in ("more", "defaults") if key in notes.get(f"_{part}", ())}
     return told | {"rank": rank} | ({"label": notes["_labels"][key]} if key in notes.get("_labels", ()) else {})
 
 
