@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 export DENO_NO_UPDATE_CHECK = 1
 
-.PHONY: demo test fuzz lint bench studies
+.PHONY: demo test fuzz lint bench studies docs
 
 demo: $(READY)
 	$(BIN)/weathergage run coronel --runs 10000
@@ -30,6 +30,11 @@ bench: $(READY)
 
 studies: $(READY)
 	$(BIN)/python experiments/findings.py
+
+# Rewrites the manual's tables of keys and metrics, and the output that its examples show.
+docs: $(READY)
+	$(BIN)/python experiments/reference.py
+	WEATHERGAGE_REWRITE_DOCS=1 $(BIN)/pytest tests/test_docs.py
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

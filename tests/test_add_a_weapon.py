@@ -1,10 +1,10 @@
 """Follows docs/guides/add-a-weapon.md in a copy of the package."""
 
 import json
-import re
 import shutil
 
 from tests.digests import pinned
+from tests.manual import titled_files
 from tests.support import ROOT, assert_share, python
 
 TRIAL = """
@@ -32,8 +32,7 @@ print(json.dumps({
 
 def follow_the_guide(folder):
     shutil.copytree(ROOT / "sim", folder / "sim")
-    guide = (ROOT / "docs/guides/add-a-weapon.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r'^```\w+ title="(.*?)"\n(.*?)^```', guide, re.DOTALL | re.MULTILINE))
+    blocks = titled_files(ROOT / "docs/guides/add-a-weapon.md")
     listing = folder / "sim/families/__init__.py"
     listing.write_text(listing.read_text().replace('    "victory",\n', blocks.pop("the line") + '    "victory",\n'))
     assert {name.rpartition("/")[0] for name in blocks} == {"sim/families/rams", ""}

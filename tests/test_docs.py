@@ -1,68 +1,73 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run and print what it shows, its tables are current, and its links lead somewhere."""
 
+import os
 import re
-import shlex
 
 import pytest
+import reference
 
+from sim.app.forms import schema
+from tests import manual
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # One needs a scheduler or a job array, which tests/study/test_cluster.py provides. The other holds benchmarks.
-RUNNABLE = [page for page in PAGES if page.name not in ("cluster.md", "performance.md")]
-FEW_RUNS = dict.fromkeys(("run", "branch", "compare", "sweep", "validate", "tactics", "builds"), ("--runs", 20))
-FEW_RUNS["infer"] = ("--points", 50, "--runs", 4)
-FEW_RUNS["advise"] = ("--runs", 20, "--search", 1000)
+RUNNABLE = [page for page in PAGES if page.name not in ("cluster.md", "performance.md") and manual.has_examples(page)]
+LINKING = [*PAGES, *sorted(ROOT.glob("notebooks/*.*[db]")), *sorted(ROOT.glob("experiments/studies/*.md"))]
+# `make docs` sets this, to put what the examples print into the pages.
+IS_REWRITING = bool(os.environ.get("WEATHERGAGE_REWRITE_DOCS"))
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+def name_of(page):
+    return page.relative_to(ROOT).with_suffix("").as_posix().removeprefix("docs/")
 
 
-def titled_files(page):
-    return dict(
-        re.findall(r'^```\w+ title="(.*?)"\n(.*?)^```', page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-    )
-
-
-def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
-    return [
-        shlex.split(line, comments=True)[1:] for line in lines if line.startswith("weathergage") and "*" not in line
-    ]
-
-
-def study_files(page):
-    return [block for block in blocks(page, "toml") if re.search("^scenario =", block, re.MULTILINE)]
-
-
-@pytest.mark.parametrize(
-    "page", [p for p in RUNNABLE if commands(p) or blocks(p, "python")], ids=lambda page: page.stem
-)
-def test_a_pages_examples_run(page, weathergage, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, text in titled_files(page).items():
-        (tmp_path / name).write_text(text, encoding="utf-8")
-    for text in study_files(page):
-        (tmp_path / "study.toml").write_text(text, encoding="utf-8")
-        assert weathergage("check", "study.toml").code == 0, text
-    if saved := re.search(r"Save the \w+ parts as `(.+?)`", page.read_text(encoding="utf-8")):
-        (tmp_path / saved[1]).write_text("\n".join(blocks(page, "toml")), encoding="utf-8")
-    for arguments in commands(page):
-        done = weathergage(*arguments, *FEW_RUNS.get(arguments[0], ()))
-        assert done.code == 0, (arguments, done.err)
-    for source in blocks(page, "python"):
-        exec(source, {})
+def links_of(page):
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
 
 
 def anchors(page):
-    headings = re.findall("^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    headings = re.findall("^#+ (.*)", manual.FENCE.sub("", page.read_text(encoding="utf-8")), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", RUNNABLE, ids=name_of)
+def test_a_pages_examples_run_and_print_what_it_shows(page, weathergage, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    current = manual.with_outputs(page, manual.printed_by(page, weathergage))
+    if IS_REWRITING:
+        page.write_text(current, encoding="utf-8")
+    assert page.read_text(encoding="utf-8") == current, "run `make docs`, and see that the prose still holds"
+
+
+def test_an_excerpt_marks_its_gaps():
+    printed = "a\nb\n\nc\n\nd\n"
+    assert manual.excerpt(printed, "") == "a\nb\n\nc\n\nd"
+    assert manual.excerpt(printed, "parts=1,3") == "a\nb\n\n...\n\nd"
+    assert manual.excerpt(printed, "parts=1-2 lines=2-4") == "b\n\nc"
+
+
+def test_the_reference_is_what_the_families_declare():
+    for page, text in reference.pages().items():
+        assert page.read_text(encoding="utf-8") == text, "run `make docs`"
+
+
+def test_the_reference_has_every_key_and_every_note_on_one():
+    text = (reference.FOLDER / "keys.md").read_text(encoding="utf-8")
+    assert {field["key"] for fields in schema().values() for field in fields} <= {*re.findall(r"\| `(\w+)` \|", text)}
+    for file in (ROOT / "sim").rglob("help.toml"):
+        notes = re.findall(r"""^_(?:more|defaults)\.\w+ = ["'](.*)["']$""", file.read_text(encoding="utf-8"), re.M)
+        assert [note for note in notes if note.replace('\\"', '"') not in text] == [], file
+
+
+@pytest.mark.parametrize("page", LINKING, ids=name_of)
 def test_a_pages_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        assert not anchor or anchor in anchors(target), (path, anchor)
+    for target, anchor in links_of(page):
+        assert target.exists(), target
+        assert not anchor or anchor in anchors(target), (target, anchor)
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *pages = PAGES
+    assert {page.resolve() for page in pages} - {target for target, _ in links_of(readme)} == set()

@@ -1,4 +1,4 @@
-"""All that a plugin may import. These names are promises, and docs/guides/plugins.md describes each.
+"""All that a plugin may import. These names are promises, and docs/reference/plugin-api.md describes each.
 
 The modules beside this one are internal.
 """

@@ -8,6 +8,7 @@ from sim.scenario.loading import load_class
 from sim.scenario.reading.files import catalogue
 from sim.scenario.sheets.grids import read_grid, write_grid
 from sim.study.designs.design_sheets import read_design
+from tests.manual import titled_files
 from tests.support import DUEL, ROOT
 
 SHIPS = """\
@@ -162,9 +163,7 @@ def test_a_design_is_read_as_a_sheet_is(tmp_path):
 
 
 def test_the_guides_example_loads(tmp_path):
-    guide = (ROOT / "docs/guides/spreadsheets.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```(?:toml|csv)\n(.*?)```", guide, re.DOTALL)
-    for name, block in zip(("battle.toml", "ships.csv", "fleets.csv"), blocks, strict=True):
+    for name, block in titled_files(ROOT / "docs/guides/spreadsheets.md").items():
         (tmp_path / name).write_text(block, encoding="utf-8")
     assert sim.load(tmp_path / "battle.toml").titles["blue", "Good-Hope"] == "Good Hope"
 

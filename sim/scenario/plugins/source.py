@@ -107,7 +107,7 @@ def in_words(error: BaseException) -> str:
     """What a plugin has raised, in one line."""
     text = str(error).strip().partition("\n")[0]
     if found := re.match(_NOT_OFFERED, text):
-        return f"sim.plugin has no {found[1] or found[2]}; see docs/guides/plugins.md for what it has"
+        return f"sim.plugin has no {found[1] or found[2]}; see docs/reference/plugin-api.md for what it has"
     if isinstance(error, AttributeError) and error.name and (keys := getattr(type(error.obj), "model_fields", None)):
         return unknown("key", error.name, keys)
     is_ours = isinstance(error, InputError) or type(error).__module__.startswith("sim.")
