@@ -1,6 +1,6 @@
 """The subjects of a battle, each in a folder with its keys, records, layout, rules, metrics and events.
 
-docs/add-a-weapon.md shows how to write one.
+docs/guides/add-a-weapon.md shows how to write one.
 """
 
 from importlib import import_module

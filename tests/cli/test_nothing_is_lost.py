@@ -102,7 +102,7 @@ def desk(tmp_path_factory):
 
 def test_every_command_is_tried():
     names = {command.name or command.callback.__name__ for command in app.registered_commands}
-    assert {line.split()[0] for line in REFUSED} == names
+    assert {line.split()[0] for line in REFUSED} == names - {"app"}  # It refuses requests, which tests/app tries.
 
 
 @pytest.mark.parametrize("line", REFUSED, ids=lambda line: line[:100])

@@ -132,7 +132,7 @@ class Modifier(Model):
     share: Share = 0.0
     applies_to: Annotated[Fighting, one_of(Fighting), Said("kind of fighting")] = "fire"
     add: Annotated[Small, Said("addition to the roll")] = 0
-    times: Annotated[Number, NotNegative, Said("factor on the damage")] = 1.0
+    times: Annotated[Number, NotNegative, Said("factor on the chance to hit")] = 1.0
 
     @model_validator(mode="after")
     def _check_threshold(self) -> Self:
