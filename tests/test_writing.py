@@ -22,6 +22,8 @@ WRITERS |= {"TemporaryFile", "NamedTemporaryFile", "mkstemp", "mkdtemp"}
 ENCODERS = {"write_parquet", "savefig", "dump"}
 # A folder of results is made and locked. Numba keeps its own cache.
 ALLOWED = {"cache.py": {"rmtree"}, "claims.py": {"mkdir", "rmdir", "unlink", "FileLock"}, "writer.py": {"mkdir"}}
+# The chart room makes its folders, drops its own steps of undo, and takes back a study that it could not begin.
+ALLOWED |= {"folder.py": {"mkdir"}, "journal.py": {"unlink"}, "studies.py": {"mkdir", "rmtree"}}
 
 
 @pytest.fixture

@@ -47,7 +47,8 @@ def player(
 def study_file(study: str, file: str) -> Response:
     folder = folder_of(study)
     if file == CSV and _is_older(folder / CSV, folder / RESULTS / FINDINGS):
-        sim.open(folder / RESULTS).write_csv(folder / CSV)
+        results = sim.open(folder / RESULTS)
+        results.write_csv(folder / CSV)
     if file not in (PAGE, CSV, STUDY, BATTLE) or not (folder / file).is_file():
         raise InputError(f"This study has no file called {shown(file)}.")
     if file == STUDY and read_toml(folder / STUDY).get("scenario") == BATTLE:
