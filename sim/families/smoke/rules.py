@@ -15,7 +15,6 @@ from sim.families.sight.weather import look_afresh
 
 class SmokeMaker(Record):
     unit: int
-    is_making: bool = False
     banks: int = 0  # that she has begun; the newest take the places of the oldest
     next_bank_tick: int = 0
 
@@ -33,7 +32,7 @@ def lay_smoke(battle: Battle, _: int) -> None:
         is_making = unit.status == Status.ACTIVE and unit.conduct.makes_smoke and not unit.is_wreck
         if is_making:
             _lengthen(battle, unit, maker, index * BANKS_IN_SCREEN)
-        maker.is_making = unit.lookout.trails_smoke = is_making
+        unit.lookout.trails_smoke = is_making
         if is_making or battle.smoke_screens[index].radius_yd:
             is_patchy |= _draw_circle(battle, index)
     if is_patchy != battle.weather.is_patchy:
@@ -49,8 +48,8 @@ def _lengthen(battle: Battle, unit: Unit, maker: SmokeMaker, first: int) -> None
     x_yd, y_yd = in_the_air(battle, unit)
     x_yd, y_yd = x_yd - clear_yd * unit.heading_east, y_yd - clear_yd * unit.heading_north
     bank = battle.smoke_banks[first + maker.banks % BANKS_IN_SCREEN]
-    if tick >= maker.next_bank_tick or not maker.is_making:
-        tail_x_yd, tail_y_yd = (bank.x_yd, bank.y_yd) if maker.is_making else (x_yd, y_yd)
+    if tick >= maker.next_bank_tick or not unit.lookout.trails_smoke:
+        tail_x_yd, tail_y_yd = (bank.x_yd, bank.y_yd) if unit.lookout.trails_smoke else (x_yd, y_yd)
         maker.banks, maker.next_bank_tick = maker.banks + 1, tick + math.ceil(lasts / BANKS_IN_SCREEN)
         bank = battle.smoke_banks[first + maker.banks % BANKS_IN_SCREEN]
         bank.tail_x_yd, bank.tail_y_yd = tail_x_yd, tail_y_yd
