@@ -40,6 +40,13 @@ class _Record:
     point: Point
     payoffs: Numbers = field(default_factory=lambda: np.zeros(0))
     leads: Numbers = field(default_factory=lambda: np.zeros(0))
+    _means: dict[int, tuple[float, float]] = field(default_factory=dict)
+
+    def means(self, runs: int) -> tuple[float, float]:
+        """Its payoff and its lead in its first battles, by which every generation ranks it again."""
+        if runs not in self._means:
+            self._means[runs] = _mean(self.payoffs[:runs]), _mean(self.leads[:runs])
+        return self._means[runs]
 
 
 class Search:
@@ -108,9 +115,7 @@ class Search:
         Where they tie, as when every plan loses, the lead in life shows which way to look.
         """
         merits = {
-            plan: (_mean(own.payoffs[:runs]), _mean(own.leads[:runs]), -len(plan))
-            for plan, own in self._records.items()
-            if len(own.payoffs) >= runs
+            plan: (*own.means(runs), -len(plan)) for plan, own in self._records.items() if len(own.payoffs) >= runs
         }
         unlike: dict[tuple[bytes, float], Plan] = {}
         for plan in sorted(merits, key=merits.__getitem__, reverse=True):

@@ -172,7 +172,7 @@ def _summed(chunks: Iterator[Chunk], runs: int, measure: str) -> Iterator[SweepP
             tally = tally or Tally(chunk.layout, [measure], runs)
             tally.add(chunk.results)
         assert tally
-        metrics = tally.metrics(with_sums=True)
+        metrics = tally.figures()
         yield SweepPoint(
             chunk.point.number,
             chunk.point.values,
@@ -180,7 +180,7 @@ def _summed(chunks: Iterator[Chunk], runs: int, measure: str) -> Iterator[SweepP
             tally.outcomes(),
             tally.digest(),
             _names=names.setdefault((*metrics,), (*metrics,)),
-            _estimates=np.array([[*vars(estimate).values()] for estimate in metrics.values()]),
+            _estimates=np.array([*metrics.values()]),
         )
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,9 @@ class Estimate:
     unsure: bool | None = None
 
 
+Figures = tuple[float, float, float, float, float, float, bool]  # an estimate's, which are quicker to make
+
+
 def wilson(successes: float, trials: int, errors: float = Z_95) -> Odds:
     """Wilson's score interval, which still has width when nothing, or everything, succeeds.
 
@@ -58,20 +62,26 @@ def wilson(successes: float, trials: int, errors: float = Z_95) -> Odds:
     return Odds(p, max(low, 0.0), min(high, 1.0))
 
 
+_odds_of = lru_cache(maxsize=1024)(wilson)
+
+
 class Summary(NamedTuple):
     """All that an `Estimate` needs to know of a sample."""
 
     scatter: Scatter
     percentiles: Sequence[float]
 
-    def estimate(self, scale: Scale) -> Estimate:
+    def figures(self, scale: Scale) -> Figures:
         p05, p50, p95 = self.percentiles
         mean, runs = self.scatter.mean, self.scatter.runs
         if scale.is_chance:
-            odds = wilson(round(mean * runs), runs)
-            return Estimate(odds.p, odds.low, odds.high, p05, p50, p95, unsure=False)
+            odds = _odds_of(round(mean * runs), runs)
+            return odds.p, odds.low, odds.high, p05, p50, p95, False
         low, high, unsure = self.scatter.interval(scale)
-        return Estimate(mean, low, high, p05, p50, p95, unsure)
+        return mean, low, high, p05, p50, p95, unsure
+
+    def estimate(self, scale: Scale) -> Estimate:
+        return Estimate(*self.figures(scale))
 
 
 def summaries_of(samples: NDArray[np.float64]) -> list[Summary]:

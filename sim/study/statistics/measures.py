@@ -1,6 +1,7 @@
 """What a study is about: an outcome, a metric, or a sum of metrics."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +28,20 @@ def score(chunk: Chunk, side: str) -> NDArray[np.float64]:
     return measured(chunk, side) + (measured(chunk, "draw") + measured(chunk, "undecided")) / 2
 
 
-def columns_of(layout: Layout, sums: Iterable[str] = ()) -> dict[str, list[int]]:
+def columns_of(layout: Layout, sums: Iterable[str] = ()) -> Mapping[str, list[int]]:
     """The columns of a result row that add up to each name.
 
     First come the row's metrics, then the totals of units with a `count`, then those of `sums` that lack no term.
     """
-    columns = {name: [column] for column, name in enumerate(layout.metrics, start=Column.FIRST_METRIC)}
-    for name, terms in [*layout.totals.items(), *((name, terms_of(name)) for name in sums)]:
+    return _columns_of(layout.metrics, (*layout.totals.items(),), (*sums,))
+
+
+@lru_cache(maxsize=8)  # A study's points mostly have the same.
+def _columns_of(
+    metrics: tuple[str, ...], totals: tuple[tuple[str, tuple[str, ...]], ...], sums: tuple[str, ...]
+) -> Mapping[str, list[int]]:
+    columns = {name: [column] for column, name in enumerate(metrics, start=Column.FIRST_METRIC)}
+    for name, terms in [*totals, *((name, terms_of(name)) for name in sums)]:
         if terms and all(term in columns for term in terms):
             columns[name] = [column for term in terms for column in columns[term]]
     return columns

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sim.engine.layout import Layout
@@ -41,13 +42,17 @@ def scales_of(layout: Layout, sums: Iterable[str] = ()) -> dict[str, Scale]:
     most = [*[0.0] * Column.FIRST_METRIC, *(known.get(name, math.inf) for name in layout.metrics)]
     scales = dict.fromkeys(layout.outcomes, CHANCE)
     for name, columns in columns_of(layout, sums).items():
-        terms = terms_of(name) if len(columns) > 1 else [name]
-        is_count = not any(term.endswith(_AMOUNTS) for term in terms)
-        is_time = not is_count and any(term.endswith(_TIMES) for term in terms)
-        scales[name] = Scale(0.0, sum(map(most.__getitem__, columns)), is_count, is_time)
-        if layout.amounts and any(f".{term}".endswith(layout.amounts) for term in terms):
-            scales[name] = Scale(least=-math.inf)
+        scales[name] = _scale(name, len(columns) > 1, sum(map(most.__getitem__, columns)), layout.amounts)
     return scales
+
+
+@lru_cache(maxsize=4096)  # A sweep asks at every point.
+def _scale(name: str, is_sum: bool, most: float, amounts: tuple[str, ...]) -> Scale:
+    terms = terms_of(name) if is_sum else [name]
+    if any(f".{term}".endswith(amounts) for term in terms):
+        return Scale(least=-math.inf)
+    is_count = not any(term.endswith(_AMOUNTS) for term in terms)
+    return Scale(0.0, most, is_count, is_time=not is_count and any(term.endswith(_TIMES) for term in terms))
 
 
 def _ceilings(layout: Layout) -> Iterator[tuple[str, float]]:

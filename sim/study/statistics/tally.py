@@ -8,7 +8,7 @@ import numpy as np
 from sim.engine.layout import Layout
 from sim.engine.results import Column, Results
 from sim.families.victory.records import Ending
-from sim.study.statistics.estimates import Distribution, Estimate, Odds, Summary, summaries_of, wilson
+from sim.study.statistics.estimates import Distribution, Estimate, Figures, Odds, Summary, summaries_of, wilson
 from sim.study.statistics.measures import columns_of
 from sim.study.statistics.scales import scales_of
 
@@ -61,9 +61,13 @@ class Tally:
         return self._distributions
 
     def metrics(self, with_sums: bool = False) -> dict[str, Estimate]:
+        figures = self.figures()
+        return {name: Estimate(*figures[name]) for name in (figures if with_sums else columns_of(self.layout))}
+
+    def figures(self) -> dict[str, Figures]:
+        """Of each metric and each sum."""
         scales, summaries = scales_of(self.layout, self._sums), self._summaries()
-        names = self._columns if with_sums else columns_of(self.layout)
-        return {name: summaries[name].estimate(scales[name]) for name in names}
+        return {name: summaries[name].figures(scales[name]) for name in self._columns}
 
     def _summaries(self) -> dict[str, Summary]:
         if self._rows_in_block < self.runs:
