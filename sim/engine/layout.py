@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 import numpy as np
 
@@ -14,8 +13,9 @@ from sim.core.events import Legend
 from sim.core.metrics import Metric
 from sim.core.names import Declared, Known, name_key
 from sim.core.parts import Part, Steps, declared_parts
-from sim.core.records import DeclarationError, filled
+from sim.core.records import DeclarationError
 from sim.core.state import Phase, Status
+from sim.engine.packing import packed
 from sim.engine.results import Column, Results, terms_of_columns
 from sim.families import modules_named
 from sim.families.batteries.game_numbers import life_of
@@ -24,10 +24,12 @@ from sim.families.draft import Draft, Fields, LaterOrder
 from sim.scenario.metrics import columns_of, totals_of
 from sim.scenario.schema.forces import Unit
 from sim.scenario.schema.scenario import Scenario
+from sim.values.memo import remembered
 from sim.values.spreads import nominal
 
 TAPE_WORDS = 2**15
 _FAMILIES = modules_named("layout")
+_life_of = remembered(life_of)
 Constants.__annotations__ = dict.fromkeys(declared_constants(), float)
 declared_parts()
 
@@ -83,8 +85,8 @@ def lay_out(
     sequence = [draft.phases.get(phase, Phase.OTHER) for phase in draft.sequence]
     most_tickets = draft.tickets_in_fire_phase * sequence.count(Phase.FIRE) + draft.other_tickets
     draft.add(sequence=sequence, tickets=most_tickets, queue=most_tickets)
-    arrays = {name: _array(parts[name], rows) for name, rows in draft.parts.items()}
-    columns = [*columns_of(scenario, umpired, metrics)]
+    arrays = {name: packed(name, parts[name], rows) for name, rows in draft.parts.items()}
+    columns = columns_of(scenario, umpired, metrics)
     for hook in draft.steps.keys() - declared_parts().keys():
         raise DeclarationError(f"the battle has no hook `{hook}`")
     return Layout(
@@ -122,21 +124,14 @@ def check_finite(scenario: Scenario, layout: Layout, results: Results) -> None:
                 raise plugin.fault(("METRICS", name), f"`{name}` is not a finite number, as after a division by 0")
 
 
-def _array(part: Part, rows: Any) -> np.ndarray:
-    """A number stands for so many blank rows."""
-    if isinstance(rows, int):
-        return np.zeros(rows, part.dtype)
-    return rows if isinstance(rows, np.ndarray) else filled(part.kind, rows if part.is_rows else [rows])
-
-
 def _lay_out_the_core(draft: Draft) -> None:
     scenario, rules = draft.scenario, draft.scenario.rules
     movers = [*(ship.unit for ship in draft.ships.values()), *draft.flights.values()]
     rows = [_mover(draft, place, unit) for place, unit in enumerate(movers)]
     draft.add(
         rules={
-            "tick_s": round(rules.tick * 60, 9),
-            "move_s": round(rules.move * 60, 9),
+            "tick_s": draft.tick_s,
+            "move_s": draft.move_s,
             "ticks_per_move": rules.ticks_per_move,
             "ticks_per_move_phase": rules.ticks_per_move // rules.sequence.count("move"),
             "last_tick": draft.ticks(scenario.duration),
@@ -182,7 +177,7 @@ def _mover(draft: Draft, place: int, unit: Unit) -> Fields:
 
 def _ship(draft: Draft, side: int, unit: Unit) -> Fields:
     built = draft.class_of(unit)
-    life = life_of(built)
+    life = _life_of(built)
     return {
         "is_troops": built.kind == "troops",
         "is_aircraft": built.kind == "aircraft",

@@ -15,6 +15,7 @@ from sim.core.records import DeclarationError, dtype_of, whereabouts
 from sim.core.state import Term
 from sim.families.draft import Draft
 from sim.scenario.metrics import MetricColumn
+from sim.values.memo import remembered
 
 Results = NDArray[np.float64]
 
@@ -43,13 +44,25 @@ def terms_of_columns(
     columns: Sequence[MetricColumn], draft: Draft, arrays: Mapping[str, np.ndarray], parts: Mapping[str, Part]
 ) -> dict[str, np.ndarray]:
     """Where in the battle's memory each column's figure is to be found."""
+    sides = [tuple(side for side, _ in movers) for movers in (draft.ships, draft.flights)]
+    return _terms(columns, (*memory_offsets(arrays, parts).items(),), parts, *sides)
+
+
+@remembered
+def _terms(
+    columns: Sequence[MetricColumn],
+    starts: tuple[tuple[str, int], ...],
+    parts: Mapping[str, Part],
+    *sides: tuple[str, ...],
+) -> dict[str, np.ndarray]:
+    """`sides` are those of each ship, and of each flight."""
     fields = [(column.value, f"progress.{column.name.lower()}", 0) for column in [*Column][: Column.FIRST_METRIC]]
     fields += [
         (number, field, row)
         for number, column in enumerate(columns, Column.FIRST_METRIC)
-        for field, row in _fields_of(column, draft)
+        for field, row in _fields_of(column, *sides)
     ]
-    offsets = memory_offsets(arrays, parts)
+    offsets = dict(starts)
     terms: dict[str, list[tuple[int, int]]] = {"float_terms": [], "whole_terms": []}
     for number, field, row in fields:
         part = field.partition(".")[0]
@@ -59,13 +72,13 @@ def terms_of_columns(
     return {name: np.array(rows, dtype_of(Term)) for name, rows in terms.items()}
 
 
-def _fields_of(column: MetricColumn, draft: Draft) -> Iterator[tuple[str, int]]:
+def _fields_of(column: MetricColumn, of_ships: Sequence[str], of_flights: Sequence[str]) -> Iterator[tuple[str, int]]:
     """Each field that adds to the column, and the row of its part."""
     metric, field = column.metric, getattr(column.metric, column.level)
     if field == TOTAL:
-        for summed, movers in ((metric.ship, draft.ships), (metric.flight, draft.flights)):
+        for summed, sides in ((metric.ship, of_ships), (metric.flight, of_flights)):
             if summed and summed != NONE:
-                yield from ((summed, row) for row, (side, _) in enumerate(movers) if side == column.side)
+                yield from ((summed, row) for row, side in enumerate(sides) if side == column.side)
     elif field != NONE:
         yield field, column.row
 

@@ -1,6 +1,7 @@
 """The model's constants. Each family declares its own in a `constants.toml`, with a unit, a source and a meaning."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -33,10 +34,12 @@ def declared_constants() -> dict[str, Constant]:
 class ConstantValues(dict[str, float]):
     """The constants of one battle, which can be read as attributes too."""
 
+    def __init__(self, values: Mapping[str, float]) -> None:
+        super().__init__(values)
+        vars(self).update(values)
+
     def __getattr__(self, name: str) -> float:
-        if name not in self:
-            raise AttributeError(f"no family declares the constant {name!r}")
-        return self[name]
+        raise AttributeError(f"no family declares the constant {name!r}")
 
     def in_year(self, prefix: str, year: float) -> float:
         """Between the constants that are named for years, such as `flak_worth_1939` and `flak_worth_1942`."""

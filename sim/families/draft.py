@@ -51,6 +51,7 @@ class Draft:
         self.takes_new_orders = with_reserves or later_orders is not None
         self.scenario, self.is_logged, self.is_plotted = scenario, is_logged, is_plotted
         self.constants = scenario.rules.all_constants
+        self.tick_s, self.move_s = (round(minutes * 60, 9) for minutes in (scenario.rules.tick, scenario.rules.move))
         self.side_names = sorted(scenario.sides)
         self.ships: dict[tuple[str, str], Ship] = {
             (side, name): ship

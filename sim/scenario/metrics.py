@@ -9,6 +9,7 @@ from sim.core.metrics import LEVELS, Metric
 from sim.families import modules_named
 from sim.scenario.schema.forces import Unit
 from sim.scenario.schema.scenario import Scenario
+from sim.values.memo import remembered
 
 NO_WINNER = ("draw", "undecided")
 # The order of the first release's columns, which people's sheets rely on. Later metrics follow.
@@ -46,12 +47,18 @@ def metric_names(scenario: Scenario, with_absent: bool = False) -> Iterator[str]
 
 def columns_of(
     scenario: Scenario, with_absent: bool = False, wanted: Sequence[Metric] | None = None
-) -> Iterator[MetricColumn]:
+) -> Sequence[MetricColumn]:
     """In the order of a result row. Names are sorted, so the order of the file changes nothing."""
-    metrics, rows = _metrics_by_level(scenario, wanted), Counter[str]()
-    for level, side, prefix in _measured(scenario, with_absent):
-        yield from (MetricColumn(prefix + metric.name, metric, level, side, rows[level]) for metric in metrics[level])
+    return _columns((*_measured(scenario, with_absent),), *_applying(scenario, wanted))
+
+
+@remembered
+def _columns(measured: tuple[tuple[str, str, str], ...], *metrics: Metric) -> Sequence[MetricColumn]:
+    columns, by_level, rows = [], _by_level(metrics), Counter[str]()
+    for level, side, prefix in measured:
+        columns += [MetricColumn(prefix + metric.name, metric, level, side, rows[level]) for metric in by_level[level]]
         rows[level] += 1
+    return columns
 
 
 def totals_of(scenario: Scenario, with_absent: bool = False) -> dict[str, tuple[str, ...]]:
@@ -97,13 +104,16 @@ def _measured(scenario: Scenario, with_absent: bool) -> Iterator[tuple[str, str,
                 yield "flight", side, f"{side}.{name}."
 
 
-def _metrics_by_level(scenario: Scenario, wanted: Sequence[Metric] | None = None) -> dict[str, list[Metric]]:
-    metrics = [metric for metric in wanted or metrics_of(scenario) if metric.applies(scenario)]
+def _applying(scenario: Scenario, wanted: Sequence[Metric] | None = None) -> list[Metric]:
+    return [metric for metric in wanted or metrics_of(scenario) if metric.applies(scenario)]
+
+
+def _by_level(metrics: Sequence[Metric]) -> dict[str, list[Metric]]:
     return {level: [metric for metric in metrics if getattr(metric, level)] for level in LEVELS}
 
 
 def _ship_metrics(scenario: Scenario, unit: Unit) -> Iterator[str]:
-    metrics = _metrics_by_level(scenario)
+    metrics = _by_level(_applying(scenario))
     yield from (metric.name for metric in metrics["ship"])
     for battery in sorted(scenario.classes[unit.class_name].batteries):
         yield from (f"{battery}.{metric.name}" for metric in metrics["battery"])

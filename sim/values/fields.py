@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, lru_cache, partial
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import (
@@ -36,11 +36,16 @@ class Model(BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, table: object) -> object:
         if isinstance(table, dict):
-            known = [field.alias or name for name, field in cls.__pydantic_fields__.items()]
+            known = _keys_of(cls)
             for key in table:
                 if key not in known:
                     raise BadKeyError((key,), unknown("key", key, known))
         return table
+
+
+@cache
+def _keys_of(model: type[Model]) -> dict[str, None]:
+    return dict.fromkeys(field.alias or name for name, field in model.__pydantic_fields__.items())
 
 
 class Place(Model):
@@ -76,6 +81,7 @@ def one_of(choices: Any, aliases: Mapping[str, str] | None = None) -> BeforeVali
     return BeforeValidator(choose)
 
 
+@lru_cache(maxsize=4096)
 def _check_name(name: str) -> str:
     # Marks count as letters: many scripts write their vowels with them.
     if not name or not all(letter in "-_" or unicodedata.category(letter)[0] in "LMN" for letter in name):

@@ -36,7 +36,15 @@ def measure(value: Any, unit: str = "") -> float:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         raise ValueError(f"must be a number{f' or a quantity such as {example(unit)}' if unit else ''}")
-    number = _read(value, unit) if isinstance(value, str) else value
+    return _measure_text(value, unit) if isinstance(value, str) else _bounded(value, value)
+
+
+@lru_cache(maxsize=4096)
+def _measure_text(text: str, unit: str) -> float:
+    return _bounded(_read(text, unit), text)
+
+
+def _bounded(number: Fraction | float, value: object) -> float:
     if not -limits.MAGNITUDE <= number <= limits.MAGNITUDE:
         raise ValueError(f"must be a finite number, at most {limits.MAGNITUDE:g} in size, not {shown(value)}")
     return float(number)
@@ -85,6 +93,7 @@ def share(value: object) -> float:
     return measure(value)
 
 
+@lru_cache(maxsize=4096)
 def split_quantity(text: str, unit: str = "") -> tuple[Fraction, str]:
     """The number in a quantity and its unit, which may be empty. The key's own `unit` is as for `read_figure`."""
     if (degrees := compass_degrees(text)) is not None:
@@ -97,7 +106,6 @@ def example(unit: str) -> str:
     return f"'12 {unit}'"
 
 
-@lru_cache(maxsize=4096)
 def _read(text: str, unit: str) -> Fraction:
     figure = read_figure(text, unit)
     given = _unit_of(figure, text) or unit

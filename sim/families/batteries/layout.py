@@ -10,6 +10,7 @@ from sim.families.batteries.keys import Battery
 from sim.families.draft import Draft, Fields
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.forces import Unit
+from sim.values.watching import remembered_by_reading
 
 ENDLESS_ROUNDS = 2**60
 
@@ -24,12 +25,11 @@ def lay_out(draft: Draft) -> None:
             by_class[ship.unit.class_name] = _armament(draft, built)
         fields["arms"] = by_class[ship.unit.class_name] | {"first_battery": len(batteries), "first_mount": len(mounts)}
         fields["arms"]["accuracy"] = ship.unit.accuracy
-        for name, battery in sorted(built.batteries.items()):
+        for name, own, own_mounts in _batteries_of(draft, built, ship.unit):
             first_mount = len(mounts)
-            for number, mount in enumerate(_mounts_of(battery, ship.unit, name)):
-                names[len(mounts)] = name, number + 1
-                mounts.append(mount | {"battery": len(batteries), "name_key": name_key(name, number)})
-            own = _battery(draft, name, battery, ship.unit)
+            for number, mount in enumerate(own_mounts, 1):
+                names[len(mounts)] = name, number
+                mounts.append(mount | {"battery": len(batteries)})
             batteries.append(own | {"first_mount": first_mount, "end_mount": len(mounts)})
         fields["arms"] |= {"end_battery": len(batteries), "end_mount": len(mounts)}
     draft.add(batteries=batteries, mounts=mounts)
@@ -52,9 +52,19 @@ def rounds_for(guns: int, battery: Battery, unit: Unit) -> int:
     return guns * round(battery.rounds_per_gun * unit.ammunition)
 
 
+@remembered_by_reading
 def _armament(draft: Draft, built: UnitClass) -> Fields:
     reaches = (reach_of(battery, draft.scenario.rules) for battery in built.batteries.values() if battery.gun_count)
     return broadside_fields(draft, built) | {"reach_yd": max(reaches, default=0.0)}
+
+
+@remembered_by_reading
+def _batteries_of(draft: Draft, built: UnitClass, unit: Unit) -> list[tuple[str, Fields, list[Fields]]]:
+    """The name, fields and mounts of each."""
+    return [
+        (name, _battery(draft, name, battery, unit), _mounts_of(battery, unit, name))
+        for name, battery in sorted(built.batteries.items())
+    ]
 
 
 def _battery(draft: Draft, name: str, battery: Battery, unit: Unit) -> Fields:
@@ -71,13 +81,15 @@ def _battery(draft: Draft, name: str, battery: Battery, unit: Unit) -> Fields:
     }
 
 
-def _mounts_of(battery: Battery, unit: Unit, name: str) -> Iterator[Fields]:
+def _mounts_of(battery: Battery, unit: Unit, name: str) -> list[Fields]:
     """The guns that are out of action are the last that the class lists."""
+    mounts: list[Fields] = []
     working = battery.gun_count - unit.guns_out.get(name, 0)
     for mount in battery.mounts:
         arc = arc_fields(mount)
         for _ in range(mount.count):
             guns = min(mount.guns, working)
             working -= guns
-            state = {"is_wrecked": not guns, "is_disabled": not guns}
-            yield arc | state | {"guns": guns, "rounds_left": rounds_for(guns, battery, unit)}
+            state = {"is_wrecked": not guns, "is_disabled": not guns, "name_key": name_key(name, len(mounts))}
+            mounts.append(arc | state | {"guns": guns, "rounds_left": rounds_for(guns, battery, unit)})
+    return mounts

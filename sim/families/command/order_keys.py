@@ -11,6 +11,8 @@ from sim.families.command.records import Doctrine
 from sim.families.draft import Draft
 from sim.scenario.schema.forces import Order
 from sim.scenario.schema.roster import compass_vector
+from sim.scenario.schema.ruleset import Ruleset
+from sim.values.memo import remembered
 
 
 class Given(NamedTuple):
@@ -38,13 +40,18 @@ class OrderKey(Declared):
 
 
 def instructions_in(order: Order, draft: Draft, side: str) -> Iterator[tuple[OrderKey, Given]]:
+    for key, value in _stated_in(order, draft.scenario.rules):
+        if given := key.read(value, draft, side):
+            yield key, given
+
+
+@remembered
+def _stated_in(order: Order, rules: Ruleset) -> list[tuple[OrderKey, Any]]:
     """In the order in which the keys are declared. A pace is a speed."""
     values = dict(order)
     if order.pace is not None:
-        values["speed"] = draft.scenario.rules.speed_kn(None, order.pace)
-    for key in OrderKey.all():
-        if values[key.name] is not None and (given := key.read(values[key.name], draft, side)):
-            yield key, given
+        values["speed"] = rules.speed_kn(None, order.pace)
+    return [(key, values[key.name]) for key in OrderKey.all() if values[key.name] is not None]
 
 
 def plain(name: str, logged_as: str, words: str | Callable[[Any], str], figure: Callable[[Any], float]) -> OrderKey:

@@ -1,7 +1,6 @@
 """Lays out guns and fire control, deriving whatever a reference book leaves out."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -21,6 +20,8 @@ from sim.families.hulls.layout import plate_worth, scale_of
 from sim.maths import exp, interpolated, power
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.forces import Unit
+from sim.values.memo import remembered
+from sim.values.watching import remembered_by_reading
 
 STEPS_BEHIND_RADAR = {
     "radar": (),
@@ -46,10 +47,11 @@ def lay_out(draft: Draft) -> None:
         fields["lookout"]["radar_yd"] = (
             draft.constants.gunnery_radar_yd * (control == "radar") if built.radar is None else built.radar
         )
-        platforms.append(_platform(draft, ship.unit, control) | {"main_battery": _main_battery(built, len(ordnance))})
+        main_battery = _main_battery(built, len(ordnance))
+        platforms.append(_platform(draft, ship.unit, built, control) | {"main_battery": main_battery})
         ordnance += [
             battery | {"first_row": first_rows[ship.unit.class_name, name], "aims_by_radar": control == "radar"}
-            for name, battery in _ordnance_of(draft, ship.unit)
+            for name, battery in _ordnance_of(draft, ship.unit, built)
         ]
     _man_mounts(draft)
     draft.add(ordnance=ordnance, platforms=platforms, range_rows=_range_rows(draft, [*guns.values()]))
@@ -61,8 +63,9 @@ def _usual_control(draft: Draft, year: int) -> str:
     return next((kind for kind in ("director", "central") if year >= draft.constants[f"{kind}_control_year"]), "local")
 
 
-def _platform(draft: Draft, unit: Unit, control: str) -> Fields:
-    built, constants = draft.class_of(unit), draft.constants
+@remembered_by_reading
+def _platform(draft: Draft, unit: Unit, built: UnitClass, control: str) -> Fields:
+    constants = draft.constants
     generation = math.prod(1 + constants[step] for step in STEPS_BEHIND_RADAR[control])
     earliness = interpolated(draft.year, {constants.early_laying_year: 1, constants.later_laying_year: 0})
     is_steady = draft.year <= constants.last_steady_year and built.type != "destroyer"
@@ -80,10 +83,11 @@ def _platform(draft: Draft, unit: Unit, control: str) -> Fields:
         "makes_smoke": draft.year >= constants.smoke_screen_year if unit.makes_smoke is None else unit.makes_smoke,
         "evasion": constants.evasion * (constants.steady_line if is_steady else 1.0),
         "elusiveness": power(max(1 / scale, 1.0), min(constants.small_target, STEEPEST_POWER)),
-        "shock_kept": exp(-draft.parts["rules"]["move_s"] / constants.shock_lasts_s),
+        "shock_kept": exp(-draft.move_s / constants.shock_lasts_s),
     }
 
 
+@remembered
 def _main_battery(built: UnitClass, first: int) -> int:
     """Of those with the largest guns, the one with the most."""
     batteries = enumerate((battery for _, battery in sorted(built.batteries.items())), first)
@@ -91,8 +95,9 @@ def _main_battery(built: UnitClass, first: int) -> int:
     return max(manned, key=manned.__getitem__, default=NOBODY)
 
 
-def _ordnance_of(draft: Draft, unit: Unit) -> Iterator[tuple[str, Fields]]:
-    built, constants = draft.class_of(unit), draft.constants
+@remembered_by_reading
+def _ordnance_of(draft: Draft, unit: Unit, built: UnitClass) -> list[tuple[str, Fields]]:
+    ordnance, constants = [], draft.constants
     batteries = [(name, battery, _gun(battery)) for name, battery in sorted(built.batteries.items())]
     sizes = [battery.gun_count * gun.calibre * gun.calibre for _, battery, gun in batteries]
     largest = max((gun.calibre for _, battery, gun in batteries if battery.gun_count), default=0.0)
@@ -117,7 +122,8 @@ def _ordnance_of(draft: Draft, unit: Unit) -> Iterator[tuple[str, Fields]]:
             "armour_in": turret_in * (1.0 if is_main else constants.secondary_armour),
             "exposure": math.fsum(sizes[: place + 1]) / (math.fsum(sizes) or 1),
         }
-        yield name, fields
+        ordnance.append((name, fields))
+    return ordnance
 
 
 def _man_mounts(draft: Draft) -> None:
@@ -129,12 +135,20 @@ def _man_mounts(draft: Draft) -> None:
 
 
 def _range_rows(draft: Draft, guns: list[Gun]) -> np.ndarray:
-    rows = np.zeros((len(guns), ROWS + 1), dtype_of(RangeRow))
-    for own, gun in zip(rows, guns, strict=True):
-        table = range_table(gun, draft.year, draft.constants)
-        for name in rows.dtype.names or ():
-            own[name] = getattr(table, name)
-    return rows.ravel()
+    return _joined(*(_rows_of(draft, gun) for gun in guns))
+
+
+@remembered
+def _joined(*tables: np.ndarray) -> np.ndarray:
+    return np.array([*tables], dtype_of(RangeRow)).ravel()
+
+
+@remembered_by_reading
+def _rows_of(draft: Draft, gun: Gun) -> np.ndarray:
+    rows, table = np.zeros(ROWS + 1, dtype_of(RangeRow)), range_table(gun, draft.year, draft.constants)
+    for name in rows.dtype.names or ():
+        rows[name] = getattr(table, name)
+    return rows
 
 
 def _gun(battery: Battery) -> Gun:

@@ -5,6 +5,7 @@ from sim.families.hulls.foundering import forget_despair
 from sim.families.hulls.harm import suffer
 from sim.maths import interpolated, power
 from sim.scenario.schema.classes import UnitClass
+from sim.values.watching import remembered_by_reading
 
 REFERENCE_TONS = 10_000.0
 
@@ -39,6 +40,7 @@ def plate_worth(draft: Draft, built: UnitClass) -> float:
     return draft.constants[f"plate_worth_{built.armour.plate or usual}"]
 
 
+@remembered_by_reading
 def _lost_to_the_sea(draft: Draft, built: UnitClass) -> float:
     constants = draft.constants
     smallness = power(constants.small_ship_tons / (built.displacement or REFERENCE_TONS), 1 / 3)
@@ -46,6 +48,7 @@ def _lost_to_the_sea(draft: Draft, built: UnitClass) -> float:
     return min(constants.speed_lost_to_sea * roughness * min(smallness, constants.smallest_craft_slowing), 1.0)
 
 
+@remembered_by_reading
 def _hull(draft: Draft, built: UnitClass) -> Fields:
     constants = draft.constants
     year, scale = built.year or draft.year, scale_of(built)

@@ -9,6 +9,7 @@ from sim.families.movement.helm import steam_one_tick
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.roster import compass_vector
 from sim.values.spreads import nominal
+from sim.values.watching import remembered_by_reading
 
 
 def lay_out(draft: Draft) -> None:
@@ -43,6 +44,7 @@ def station_fields(position_yd: tuple[float, float], heading_deg: float, speed_k
     }
 
 
+@remembered_by_reading
 def _handling(draft: Draft, built: UnitClass, max_speed_kn: float) -> Fields:
     constants = draft.constants
     rates = draft.scenario.rules.momentum.model_dump() | built.momentum.model_dump(exclude_none=True)
@@ -56,7 +58,7 @@ def _handling(draft: Draft, built: UnitClass, max_speed_kn: float) -> Fields:
         "most_loss_kn": max(rates["loss"], rates["backing"], rates["turn_loss"]),
         "fastest_kn": _fastest_kn(draft, max_speed_kn),
         "turn_radius_yd": radius_yd,
-        "turn_rad_per_knot": draft.parts["rules"]["tick_s"] * YARDS_PER_KNOT_SECOND / radius_yd,
+        "turn_rad_per_knot": draft.tick_s * YARDS_PER_KNOT_SECOND / radius_yd,
     }
 
 

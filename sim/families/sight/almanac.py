@@ -38,6 +38,7 @@ class Heavens(NamedTuple):
     moon: Body
 
 
+@lru_cache(maxsize=2048)  # Battles that differ in their length share most of their sights.
 def heavens_at(place: Place, begins: datetime, minutes: float) -> Heavens:
     observer = ephem.Observer()
     observer.lat, observer.lon, observer.pressure = math.radians(place.lat), math.radians(place.lon), 0

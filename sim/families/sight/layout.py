@@ -13,6 +13,7 @@ from sim.families.sight.weather import change_weather, wake_lookouts
 from sim.maths import power
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.roster import compass_vector
+from sim.values.watching import remembered_by_reading
 
 LEAST_TO_INDEX = 32
 
@@ -23,7 +24,7 @@ def lay_out(draft: Draft) -> None:
         radar_yd = draft.constants.gunnery_radar_yd if built.radar is None else built.radar
         fields["lookout"] = {"radar_yd": radar_yd * (built.fire_control == "radar")}  # none that only searches
         fields["lookout"] |= {"smallness": 0.0, "horizon_yd": math.inf} if is_plain else _stature(draft, built)
-    draft.add(weather_changes=[*weather_changes(draft)], squalls=[] if is_plain else [*_squalls(draft)])
+    draft.add(weather_changes=weather_changes(draft), squalls=[] if is_plain else [*_squalls(draft)])
     draft.add(weather=_weather(draft) | {"is_plain": is_plain}, indexed=range(len(draft.ships)))
     draft.use(muster=wake_lookouts)
     if len(draft.parts["weather_changes"]) > 1:
@@ -59,6 +60,7 @@ def add_contacts(draft: Draft, contacts: Iterable[Fields]) -> None:
         draft.add(reports=reports * len(draft.side_names), plotting_room={})
 
 
+@remembered_by_reading
 def _stature(draft: Draft, built: UnitClass) -> Fields:
     """Her height goes with her size, and her horizon with the root of her height."""
     constants = draft.constants

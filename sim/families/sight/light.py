@@ -1,7 +1,6 @@
 """Works out, before the battle, each change that its light and its visibility will go through."""
 
 import math
-from collections.abc import Iterator
 from operator import itemgetter
 
 from sim.families.draft import Draft, Fields
@@ -10,10 +9,18 @@ from sim.families.sight.keys import ALMANAC, CLEAR_VISIBILITY_YD, WeatherChange
 from sim.families.sight.records import UNCHANGED, Light
 from sim.maths import cos, hypot, interpolated
 from sim.scenario.schema.roster import compass_vector
+from sim.values.watching import remembered_by_reading
+
+_CLEAR_BY_LIGHT_YD = [CLEAR_VISIBILITY_YD[light.name.lower()] for light in Light]
 
 
-def weather_changes(draft: Draft) -> Iterator[Fields]:
+def weather_changes(draft: Draft) -> list[Fields]:
     """The first is the weather at the start. A stated light rules from its time on, and otherwise the almanac."""
+    return _changes(draft, draft.scenario.weather.visibility is not None)
+
+
+@remembered_by_reading
+def _changes(draft: Draft, is_visibility_stated: bool) -> list[Fields]:
     scenario, weather = draft.scenario, draft.scenario.weather
     news: list[tuple[float, WeatherChange | Heavens | Passage]] = [(change.at, change) for change in weather.changes]
     heavens = None
@@ -21,9 +28,9 @@ def weather_changes(draft: Draft) -> Iterator[Fields]:
         heavens, *later = heavens_through(scenario.place, scenario.begins, scenario.duration)
         news += [*((own.minutes, own) for own in later), *passages(scenario.place, scenario.begins, scenario.duration)]
     light = weather.light
-    stated_in_yd = None if weather.visibility is None else _clear_when_stated_yd(draft, light, 0.0)
+    stated_in_yd = _clear_when_stated_yd(draft, light, 0.0) if is_visibility_stated else None
     last = _sky(draft, light, heavens, stated_in_yd)
-    yield {"tick": 0, "sky": last}
+    changes = [{"tick": 0, "sky": last}]
     for minutes, new in sorted(news, key=itemgetter(0)):
         change: Fields = {"passage": new} if isinstance(new, Passage) and light == ALMANAC else {}
         if isinstance(new, Heavens):
@@ -34,8 +41,9 @@ def weather_changes(draft: Draft) -> Iterator[Fields]:
             stated_in_yd = stated_in_yd if new.visibility is None else _clear_when_stated_yd(draft, light, minutes)
         sky = _sky(draft, light, heavens, stated_in_yd)
         if change or sky != last:
-            yield change | {"tick": draft.ticks(minutes), "sky": sky}
+            changes.append(change | {"tick": draft.ticks(minutes), "sky": sky})
         last = sky
+    return changes
 
 
 def _sky(draft: Draft, light: str, heavens: Heavens | None, stated_in_yd: float | None) -> Fields:
@@ -77,7 +85,7 @@ def _by_the_almanac(draft: Draft, heavens: Heavens) -> Fields:
     east, north = of_sun * sun_east + of_moon * moon_east, of_sun * sun_north + of_moon * moon_north
     # The two together are no stronger than the stronger.
     within = min(max(abs(of_sun), of_moon) / (hypot(east, north) or 1.0), 1.0)
-    clear_yd = _by_nightfall(nightfall, *(CLEAR_VISIBILITY_YD[light.name.lower()] for light in Light))
+    clear_yd = _by_nightfall(nightfall, *_CLEAR_BY_LIGHT_YD)
     return {
         "light": Light.DAY
         if sun.height_deg > day_ends

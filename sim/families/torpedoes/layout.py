@@ -7,6 +7,7 @@ from sim.families.draft import Draft, Fields
 from sim.families.torpedoes.launching import land_torpedo, work_tubes
 from sim.families.torpedoes.running import reroll_warheads, run_torpedoes
 from sim.scenario.schema.classes import UnitClass
+from sim.values.watching import remembered_by_reading
 
 
 def lay_out(draft: Draft) -> None:
@@ -34,6 +35,7 @@ def lay_out(draft: Draft) -> None:
         draft.other_tickets += len(torpedoes)
 
 
+@remembered_by_reading
 def _torpedoes_of(draft: Draft, built: UnitClass) -> dict[str, float]:
     """A destroyer has the period's tubes unless she says otherwise."""
     usual = {

@@ -7,6 +7,7 @@ from itertools import pairwise
 from sim.scenario.schema.forces import Conduct, Order
 from sim.scenario.schema.scenario import Scenario
 from sim.values.errors import BadKeyError, KeyPath, unknown
+from sim.values.watching import remembered_by_reading
 
 Tie = tuple[str, str, KeyPath]
 
@@ -14,6 +15,7 @@ _FOR_A_SQUADRON = ("turns", "formation", "follows")
 _FOR_A_SHIP = (*_FOR_A_SQUADRON, "smoke", "torpedoes")
 
 
+@remembered_by_reading
 def check_orders(scenario: Scenario, side: str) -> None:
     written, within = scenario.sides[side], ("sides", side)
     for name, unit in written.units.items():

@@ -1,16 +1,30 @@
 """Refuses a scenario that is too large, before the work that its size would cost."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from sim.scenario.reading.files import Table
 from sim.scenario.schema.scenario import Scenario
 from sim.values import limits
 from sim.values.errors import BadKeyError, KeyPath
+from sim.values.memo import remembered
+
+
+@dataclass
+class _Bounds:
+    """`limits.LENGTHS` as a tree, so that a table with no fault is walked only once."""
+
+    most: int | None = None
+    within: dict[str, "_Bounds"] = field(default_factory=dict)
 
 
 def check_lengths(table: Table) -> None:
     """Each list and table by itself, and all together, with inherited ones counted again for each heir."""
+    if _entries_in(table, _bounds()) <= limits.ENTRIES:
+        return
     total = 0
     for pattern, most in limits.LENGTHS.items():
         for path, length in _lengths(table, pattern.split("."), ()):
@@ -46,6 +60,36 @@ def check_totals(scenario: Scenario) -> None:
 def _check(size: int, most: int, things: str, path: KeyPath) -> None:
     if size > most:
         raise BadKeyError(path, f"{size:,} {things} is past the limit of {most:,}; take fewer")
+
+
+@cache
+def _bounds() -> _Bounds:
+    root = _Bounds()
+    for pattern, most in limits.LENGTHS.items():
+        bounds = root
+        for key in pattern.split("."):
+            bounds = bounds.within.setdefault(key, _Bounds())
+        bounds.most = most
+    return root
+
+
+@remembered
+def _entries_in(node: Table | list[Any], bounds: _Bounds) -> float:
+    """Infinite as soon as any limit is passed."""
+    total: float = 0 if bounds.most is None else len(node) if len(node) <= bounds.most else math.inf
+    for key, inner in bounds.within.items():
+        for item in _items_at(node, key):
+            if total > limits.ENTRIES:
+                return math.inf
+            if isinstance(item, dict | list):
+                total += _entries_in(item, inner)
+    return total
+
+
+def _items_at(node: Table | list[Any], key: str) -> Iterable[Any]:
+    if isinstance(node, dict):
+        return node.values() if key == "*" else [node.get(key)]
+    return node if key == "*" else ()
 
 
 def _lengths(node: Any, pattern: list[str], path: KeyPath) -> Iterator[tuple[KeyPath, int]]:

@@ -1,5 +1,6 @@
 """Faults that show only when one part of a scenario is read against another."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sim.families.sight.keys import ALMANAC
@@ -16,6 +17,8 @@ from sim.scenario.schema.forces import Side, Unit
 from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import OUTCOME, Scenario
 from sim.values.errors import BadKeyError, KeyPath, unknown
+from sim.values.fields import Model, Source
+from sim.values.memo import remembered
 
 
 def check_scenario(scenario: Scenario) -> None:
@@ -24,15 +27,9 @@ def check_scenario(scenario: Scenario) -> None:
         raise BadKeyError(("sides",), "a battle needs at least two sides")
     check_totals(scenario)
     for name, unit_class in scenario.classes.items():
-        check_particulars(name, unit_class)
-        _check_covers(unit_class.model_dump(), ("classes", name))
-        for battery_name, battery in unit_class.batteries.items():
-            if battery.gun:
-                _check_covers(battery.gun.model_dump(), ("classes", name, "batteries", battery_name, "gun"))
+        _check_class(name, unit_class)
     for name in dict.fromkeys(unit.class_name for side in scenario.sides.values() for unit in side.units.values()):
-        check_class_is_whole(name, scenario.classes[name], scenario.rules)
-        check_class_can_attack(name, scenario.classes[name], scenario.rules)
-        check_pairing(name, scenario.classes[name], scenario.rules)
+        check_class_can_play(name, scenario.classes[name], scenario.rules)
     for name, side in scenario.sides.items():
         _check_side(name, side, scenario)
     if scenario.rules.ground.sail and scenario.weather.wind_from is None:
@@ -45,10 +42,14 @@ def check_scenario(scenario: Scenario) -> None:
     if scenario.history:
         _check_history(scenario)
     if scenario.sources:
-        table = scenario.model_dump()
-        # A variant or `--rules` may have dropped a class, the record or a rule, and its source is no fault.
-        classes = dict.fromkeys(catalogue()["classes"]) | table["classes"]
-        _check_covers(table | {"classes": classes, "history": None, "rules": None}, ())
+        _check_sources(scenario)
+
+
+@remembered
+def check_class_can_play(name: str, unit_class: UnitClass, rules: Ruleset) -> None:
+    check_class_is_whole(name, unit_class, rules)
+    check_class_can_attack(name, unit_class, rules)
+    check_pairing(name, unit_class, rules)
 
 
 def check_class_is_whole(name: str, unit_class: UnitClass, rules: Ruleset) -> None:
@@ -70,12 +71,41 @@ def check_starting_speed(unit: Unit, scenario: Scenario, within: KeyPath) -> Non
         raise BadKeyError((*within, "speed" if unit.pace is None else "pace"), problem)
 
 
-def _check_covers(table: Table, within: KeyPath) -> None:
-    for name, source in table["sources"].items():
-        for place, covered in enumerate(source["covers"]):
+@remembered
+def _check_class(name: str, unit_class: UnitClass) -> None:
+    check_particulars(name, unit_class)
+    _check_covers(unit_class.sources, _as_table(unit_class), ("classes", name))
+    for battery_name, battery in unit_class.batteries.items():
+        if gun := battery.gun:
+            _check_covers(gun.sources, _as_table(gun), ("classes", name, "batteries", battery_name, "gun"))
+
+
+def _check_sources(scenario: Scenario) -> None:
+    # A variant or `--rules` may have dropped a class, the record or a rule, and its source is no fault.
+    apart = {
+        "classes": dict.fromkeys(catalogue()["classes"]) | _as_tables(scenario.classes),
+        "sides": _as_tables(scenario.sides),
+        "history": None,
+        "rules": None,
+    }
+    _check_covers(scenario.sources, scenario.model_dump(exclude={*apart}) | apart, ())
+
+
+def _as_tables(models: Mapping[str, Model]) -> Table:
+    return {name: _as_table(model) for name, model in models.items()}
+
+
+@remembered
+def _as_table(model: Model) -> Table:
+    return model.model_dump()
+
+
+def _check_covers(sources: Mapping[str, Source], table: Table, within: KeyPath) -> None:
+    for name, source in sources.items():
+        for place, covered in enumerate(source.covers):
             node: Any = table
             for key in covered.split("."):
-                if isinstance(node, dict) and key not in (*node, "base"):
+                if isinstance(node, dict) and key not in node and key != "base":
                     raise BadKeyError((*within, "sources", name, "covers", place), unknown("key", key, node))
                 node = node.get(key) if isinstance(node, dict) else None
 

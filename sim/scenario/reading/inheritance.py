@@ -18,6 +18,7 @@ from sim.scenario.reading.overlays import Layer, flattened, merged
 from sim.scenario.sheets.layers import with_sheets
 from sim.values import limits
 from sim.values.errors import BadKeyError, InputError, KeyPath, shown, unknown
+from sim.values.memo import remembered
 
 STANDARD_RULES = "standard"
 
@@ -122,13 +123,12 @@ def ruleset_layers(scenario: Table) -> list[Layer]:
 def resolved_classes(own: Table, wanted: list[str]) -> Table:
     """The `wanted` classes and their ancestors, ancestors first, each with all that it inherits."""
     known = over_catalogue(own)
-    resolved: Table = {}
+    resolved: dict[str, Table] = {}
 
     def resolve(name: str, descendants: list[str]) -> Table:
         if name not in resolved:
-            table = dict(table_at(known, (name,), within=("classes",)))
-            inherited = {}
-            if (base := table.pop("base", None)) is not None:
+            table, inherited = table_at(known, (name,), within=("classes",)), None
+            if (base := table.get("base")) is not None:
                 chain = [*descendants, name]
                 if not isinstance(base, str) or base not in known:
                     raise BadKeyError(("classes", name, "base"), unknown_class(base, known.keys() - {name}))
@@ -139,7 +139,7 @@ def resolved_classes(own: Table, wanted: list[str]) -> Table:
                 else:
                     inherited = resolve(base, chain)
             resolved[name] = _extended(inherited, table, ("classes", name))
-        return dict(resolved[name])
+        return resolved[name]
 
     for name in wanted:
         resolve(name, [])
@@ -159,9 +159,10 @@ def table_at(table: Table, path: KeyPath, within: KeyPath = ()) -> Table:
     return table
 
 
-def _extended(inherited: Table, own: Table, within: KeyPath) -> Table:
+@remembered
+def _extended(inherited: Table | None, own: Table, within: KeyPath) -> Table:
     """Merge a class over its base. A catalogue gun, or one that starts afresh, keeps nothing of the inherited one."""
-    unit_class: Table = merged(inherited, own)
+    unit_class: Table = merged(inherited or {}, {key: value for key, value in own.items() if key != "base"})
     guns = catalogue()["guns"]
     for name in table_at(own, ("batteries",), within):
         gun = dict(table_at(own, ("batteries", name, "gun"), within))

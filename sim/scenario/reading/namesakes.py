@@ -8,6 +8,7 @@ from sim.scenario.reading.files import Table, catalogue
 from sim.scenario.reading.kept import first_classes
 from sim.scenario.reading.overlays import Layer, flattened, merged
 from sim.values.errors import BadKeyError, dotted
+from sim.values.memo import remembered
 
 _NOT_FIGURES = ("title", "sources", "kind", "afresh")
 _MEND = "Give it `afresh = true` to inherit nothing, or `afresh = false` if that is what you mean"
@@ -36,6 +37,7 @@ def over_catalogue(own: Table) -> Table:
     }
 
 
+@remembered
 def _amended(theirs: Table, own: Any) -> Any:
     amended = merged(theirs, own)
     for name, battery in _batteries(_table(own)).items():

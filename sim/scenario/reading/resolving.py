@@ -10,16 +10,19 @@ from sim.scenario.checks.whole import check_class_is_whole, check_scenario
 from sim.scenario.dice.defaults import with_usual_parts
 from sim.scenario.plugins.needs import check_needs
 from sim.scenario.plugins.plugin import Plugins
-from sim.scenario.plugins.schema import Schema, schema_of
+from sim.scenario.plugins.schema import schema_of
+from sim.scenario.reading.building import with_parts_built
 from sim.scenario.reading.files import Table, bundled, catalogue
 from sim.scenario.reading.inheritance import resolved_classes, ruleset_layers, table_at, unknown_class
 from sim.scenario.reading.namesakes import explaining_namesakes
 from sim.scenario.reading.overlays import Layer, blame, flattened, keys_held, merged
-from sim.scenario.reading.validation import built_once, validated
-from sim.scenario.schema.scenario import Observation, PlaceAndTime, Scenario
+from sim.scenario.reading.validation import validated
+from sim.scenario.schema.ruleset import Ruleset
+from sim.scenario.schema.scenario import PlaceAndTime, Scenario
 from sim.scenario.sheets.layers import SHEETS
 from sim.values.errors import BadKeyError, InputError, KeyPath, nearest, unknown
-from sim.values.fields import Frame, Model, Source
+from sim.values.fields import Frame
+from sim.values.memo import remembered, remembered_by_content
 
 # Tables whose entries the user names, with those names left out of the path.
 NAMED_TABLES = {("classes",), ("classes", "batteries"), ("sides",), ("sides", "squadrons"), ("sides", "units")}
@@ -45,26 +48,41 @@ def _resolved(layers: Sequence[Layer], plugins: Plugins) -> Scenario:
         table["plugins"] = [plugin.stamp for plugin in plugins]
     with blaming([*under, *layers]):
         overrides = {key: value for key, value in table_at(table, ("rules",)).items() if key != "base"}
-        rules = validated(schema.ruleset, merged(flattened(under)["rules"], overrides), ("rules",))
-        check_attacks(rules, ("rules",))
+        rules = _rules_of(schema.ruleset, merged(flattened(under)["rules"], overrides))
     with blaming(layers):
         check_lengths(table)  # and again once classes have inherited
         own_classes = table_at(table, ("classes",))
         used = _used_classes(table, catalogue()["classes"] | own_classes)
         classes = resolved_classes(own_classes, [*used, *own_classes])
         if "fire" not in overrides and not any(_has_particulars(classes[name]) for name in used):
-            rules = rules.model_copy(update={"fire": "table"})
+            rules = _firing_by_table(rules)
         table = with_usual_parts(table | {"rules": rules, "classes": classes}, rules)
         check_lengths(table)
-        setting = validated(PlaceAndTime, {key: table[key] for key in PlaceAndTime.model_fields if key in table})
-        frame = setting.frame(rules.move)
+        frame = _frame_of({key: table[key] for key in PlaceAndTime.model_fields if key in table}, rules.move)
         table = with_usual_light(table)
         with explaining_namesakes(layers), _suggesting_names(layers, table):
-            scenario = validated(schema.scenario, _with_parts_built(table, frame, schema), frame=frame)
+            scenario = validated(schema.scenario, with_parts_built(table, frame, schema), frame=frame)
             _refuse_stray_classes(own_classes, used, scenario)
             check_scenario(scenario)
     scenario._layers = tuple(layers)
     return scenario
+
+
+@remembered_by_content
+def _rules_of(model: type[Ruleset], table: Table) -> Ruleset:
+    rules = validated(model, table, ("rules",))
+    check_attacks(rules, ("rules",))
+    return rules
+
+
+@remembered
+def _firing_by_table(rules: Ruleset) -> Ruleset:
+    return rules.model_copy(update={"fire": "table"})
+
+
+@remembered_by_content
+def _frame_of(place_and_time: Table, move_minutes: float) -> Frame:
+    return validated(PlaceAndTime, place_and_time).frame(move_minutes)
 
 
 def with_usual_light(table: Table) -> Table:
@@ -81,17 +99,6 @@ def variant_layer(layers: Sequence[Layer], name: str, origin: str) -> Layer:
     path = ("variants", name)
     is_bundled = all(layer.is_bundled for layer in layers if keys_held(layer.table, path) == len(path))
     return Layer(f"{blame(layers, path)}, variant {name}", table, is_bundled=is_bundled, variant=name)
-
-
-def _with_parts_built(table: Table, frame: Frame, schema: Schema) -> Table:
-    """A study's points differ in a key or two, so most of their classes, sides and records were checked before."""
-    parts: dict[str, type[Model]] = {"classes": schema.unit_class, "sides": schema.side}
-    parts |= {"history": Observation, "sources": Source}
-    return table | {
-        key: {name: built_once(model, entry, frame) for name, entry in table[key].items()}
-        for key, model in parts.items()
-        if isinstance(table.get(key), dict)
-    }
 
 
 @contextmanager

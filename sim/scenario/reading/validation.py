@@ -1,7 +1,5 @@
 """Builds a model from a table, and puts Pydantic's first complaint into a user's words."""
 
-import pickle
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -36,20 +34,6 @@ def validated(model: type[ModelType], table: Any, within: KeyPath = (), frame: F
         return model.model_validate(table, context=frame)
     except ValidationError as error:
         raise _explained(error.errors()[0], within) from None
-
-
-def built_once(model: type[BaseModel], table: Any, frame: Frame) -> Any:
-    """The model for a table, remembered. A table with a fault comes back as it is, for `validated` to explain."""
-    try:
-        return pickle.loads(_built(model, pickle.dumps(table), frame))
-    except (BadKeyError, pickle.PicklingError, AttributeError, TypeError, RecursionError):
-        return table
-
-
-@lru_cache(maxsize=512)
-def _built(model: type[BaseModel], pickled: bytes, frame: Frame) -> bytes:
-    """Kept as bytes, since a user who changed one scenario's tables would otherwise change the next one's."""
-    return pickle.dumps(validated(model, pickle.loads(pickled), frame=frame))
 
 
 def _explained(error: ErrorDetails, within: KeyPath) -> BadKeyError:

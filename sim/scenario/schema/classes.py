@@ -21,6 +21,7 @@ from sim.values.fields import (
     one_of,
 )
 from sim.values.meanings import Said
+from sim.values.memo import remembered
 
 Kind = Literal["ship", "aircraft", "airfield", "troops"]
 ShipType = Literal[
@@ -78,6 +79,7 @@ class UnitClass(UnitClassKeys, _UnitClassBasics):
         return stall_kn, self.cruise_speed or max(USUAL_CRUISE * (self.max_speed or 0), stall_kn)
 
     @model_validator(mode="after")
+    @remembered  # Pydantic asks again of each scenario that holds the class.
     def _check_kind(self) -> Self:
         is_aircraft = self.kind == "aircraft"
         built_in = self.model_fields_set & UnitClass.model_fields.keys()  # A plugin's keys suit any kind.

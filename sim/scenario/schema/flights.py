@@ -8,6 +8,7 @@ from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.forces import Side, Unit
 from sim.scenario.schema.roster import Ship, ships_named, with_conduct
 from sim.values.errors import BadKeyError, unknown
+from sim.values.memo import remembered
 
 SHIPS_KEYS: tuple[str, ...] = (
     "damage",
@@ -46,6 +47,7 @@ def flights_of(
     return {name: _absent_if_homeless(flight, ships) for name, flight in flights.items()}
 
 
+@remembered
 def _refuse_foreign_keys(unit: Unit, is_flight: bool) -> None:
     for key in sorted(unit.model_fields_set & set(SHIPS_KEYS if is_flight else Sortie.model_fields)):
         owner, other = ("ship", "an aircraft") if is_flight else ("flight", "not flown in flights")

@@ -8,6 +8,7 @@ from functools import lru_cache
 from sim.maths import cos_and_sin
 from sim.scenario.schema.forces import Conduct, Order, Side, Squadron, Unit
 from sim.values.errors import BadKeyError, unknown
+from sim.values.memo import remembered
 from sim.values.spreads import nominal
 
 _PARADE_YD = 500.0
@@ -43,6 +44,7 @@ def compass_vector(degrees: float) -> tuple[float, float]:
     return round(east, 15) + 0.0, round(north, 15) + 0.0
 
 
+@remembered
 def roster_of(side: Side, aircraft: Container[str] = ()) -> dict[str, Ship]:
     """Every ship, present or not, in the order of the file. Raises `BadKeyError` with a path inside the side.
 
@@ -66,6 +68,7 @@ def roster_of(side: Side, aircraft: Container[str] = ()) -> dict[str, Ship]:
     return roster
 
 
+@remembered
 def on_parade(side: Side, file: int) -> Side:
     """For a game with no map, where a position serves only to draw her: each side in a file of its own."""
     units, ahead = {}, 0

@@ -141,11 +141,11 @@ class Scenario(ScenarioKeys, PlaceAndTime, _ScenarioBasics):
 
         return coast_of(lands, self.place)
 
-    def _flown(self) -> set[str]:
+    def _flown(self) -> frozenset[str]:
         """The classes that fly in flights. Under table fire an aircraft is a single piece, like a ship."""
-        return {
+        return frozenset(
             name for name, built in self.classes.items() if built.kind == "aircraft" and self.rules.fire == "ballistic"
-        }
+        )
 
     def _by_side(self, make: Callable[[str, Side], Made]) -> dict[str, Made]:
         made = {}

@@ -9,9 +9,7 @@ import numpy as np
 
 from sim.families.batteries.game_numbers import life_of
 from sim.scenario.cautions import giving as cautions
-from sim.scenario.checks.dice import check_class_can_attack
-from sim.scenario.checks.pairing import check_pairing
-from sim.scenario.checks.whole import check_class_is_whole
+from sim.scenario.checks.whole import check_class_can_play
 from sim.scenario.loading import amended, load_class, name_of
 from sim.scenario.metrics import terms_of
 from sim.scenario.reading.files import Table, catalogue
@@ -179,9 +177,7 @@ def _own_classes(scenario: Scenario) -> Iterator[str]:
     """Those that it has units of, and any other that it defines whole and that its rules can play."""
     for name, built in scenario.classes.items():
         with suppress(BadKeyError):
-            check_class_is_whole(name, built, scenario.rules)
-            check_class_can_attack(name, built, scenario.rules)
-            check_pairing(name, built, scenario.rules)
+            check_class_can_play(name, built, scenario.rules)
             if built.kind != "airfield":
                 yield name
 

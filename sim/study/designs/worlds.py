@@ -21,6 +21,7 @@ from sim.study.statistics.estimates import PERCENTILES, Estimate, wilson
 from sim.study.statistics.intervals import Scatter, errors_for_any_look, unseen_chance
 from sim.study.statistics.scales import Scale
 from sim.values.errors import InputError
+from sim.values.memo import Memo
 
 World = list[Point]  # the baseline, then each what-if
 
@@ -86,7 +87,8 @@ class Worlds:
         self._draws = {unknown.path: unknown.draws(seed) for unknown in unknowns}
         self._spreads = {unknown.path: unknown.guess for unknown in unknowns}
         seeds = np.random.default_rng(seed).integers(LARGEST_SEED, size=count).tolist()
-        self._worlds = [self._drawn(number, own) for number, own in enumerate(seeds, start=1)]
+        memo = Memo()
+        self._worlds = [self._drawn(number, own, memo) for number, own in enumerate(seeds, start=1)]
 
     def doubt(
         self, runner: Runner, columns: Columns, stated: Mapping[str, Pairs], signs: Sequence[int], runs: int
@@ -123,12 +125,13 @@ class Worlds:
                 world, arm = divmod(chunk.point.number, len(self._arms))
                 pairs[arm - 1][world - 1].add(first, chunk)
 
-    def _drawn(self, number: int, seed: int) -> World:
+    def _drawn(self, number: int, seed: int, memo: Memo) -> World:
         for _ in range(MOST_DRAWS_FOR_WORLD):
             figures = {path: next(draws) for path, draws in self._draws.items()}
             world = [self._in_world(arm, number, figures, seed) for arm in self._arms]
             try:
-                scenarios = [point.applied_to(self._scenario) for point in world]
+                with memo.in_use():
+                    scenarios = [point.applied_to(self._scenario) for point in world]
             except InputError as error:
                 self._redrawn, problem = self._redrawn + 1, str(error)
             else:

@@ -24,6 +24,7 @@ from sim.study.running.shards import Shard, sliced
 from sim.study.store.manifest import folder_at, kept_of, new_manifest
 from sim.study.tabled import Tabled
 from sim.values.errors import InputError, PluginError
+from sim.values.memo import Memo
 
 if TYPE_CHECKING:
     from sim.study.store.writer import Store
@@ -75,6 +76,7 @@ class Runner:
         self._question, self._inputs, self._resources, self._processes = question, inputs, resources, processes
         self._started, self._has_prepared = time.perf_counter(), False
         self._store: Store | None = None
+        self._memo = Memo()
         if self.shard and question not in SHARDED_QUESTIONS:
             raise InputError(f"--shard: only run and sweep can be sliced; give {question} a --cluster instead")
         if self.shard and not resources.get("out"):
@@ -201,8 +203,9 @@ class Runner:
                     yield _Piece(point, layout, new, self._workers.submit(setup, new), True)
 
     def _set_up(self, point: Point) -> Setup:
-        scenario, seed = point.applied_to(self.scenario), self.seed if point.seed is None else point.seed
-        return Setup.of(scenario, seed, self.engine, self._processes, self.origins.get(point.number))
+        seed, origin = self.seed if point.seed is None else point.seed, self.origins.get(point.number)
+        with self._memo.in_use():
+            return Setup.of(point.applied_to(self.scenario), seed, self.engine, self._processes, origin)
 
     def _prepare(self, setup: Setup) -> None:
         self._workers.prepare(setup)
