@@ -3,7 +3,6 @@
 python experiments/study_costs.py [points] [serial] [workers] [memory]
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -50,6 +49,12 @@ GROWING = {
     "branch coronel --run 3 --at 19:10 --runs": 5_000,
     "infer coronel --unknown sides.german.accuracy=0.2..4 --points 100 --runs": 50,
 }
+# A process starts with its parent's peak of memory, so each command is given a small parent.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Ratio(NamedTuple):
@@ -124,12 +129,8 @@ def seconds_for(work: Callable[[], object]) -> float:
 def peak_memory_of(command: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         words = [word.format(folder=f"{folder}/out") for word in command.split()]
-        arguments = [sys.executable, "-m", "sim", *words, "--seed", "1"]
-        with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"Failed: {command}")
-    return usage.ru_maxrss
+        arguments = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "sim", *words, "--seed", "1"]
+        return int(subprocess.run(arguments, capture_output=True, check=True).stdout)
 
 
 def start_up() -> None:
@@ -137,6 +138,7 @@ def start_up() -> None:
     sim.sweep("coronel", [f"{SPEED}=22,23"], 2, seed=1)
     sim.advise("coronel", "british", search=1_000, runs=2, seed=1)
     sim.builds("coronel", 30, CLASSES, battles=1_000, seed=1)
+    sim.branch("coronel", 2, run=3, at="19:10", seed=1)
 
 
 def main(names: list[str]) -> None:
