@@ -25,15 +25,14 @@ Parts = Mapping[str, tuple[Builder, type[Model]]]  # by key
 
 def with_parts_built(table: Table, frame: Frame, schema: Schema) -> Table:
     """A part with a fault is left as it is, for `validated` to explain."""
-    parts: Parts = {
+    parts: dict[str, tuple[Builder, type[Model]]] = {
         "classes": (_each_named, schema.unit_class),
         "sides": (_each_named, schema.side),
         "history": (_each_named, Observation),
         "sources": (_each_named, Source),
-        "place": (_one, Place),
-        "weather": (_one, Weather),
-        "victory": (_one, Victory),
     }
+    if not schema.scenario._plugins:  # whose validators may look at these as they are written
+        parts |= {"place": (_one, Place), "weather": (_one, Weather), "victory": (_one, Victory)}
     return _with_built(parts, table, frame, ())
 
 
