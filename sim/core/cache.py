@@ -9,10 +9,11 @@ import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numba
 import platformdirs
+from numba.core import caching
 
 KEPT_UNUSED_DAYS = 30
 _PACKAGE = Path(__file__).parents[1]
@@ -20,6 +21,7 @@ _SOURCES = (
     "maths.py",
     "core/*.py",
     "families/**/*.py",
+    "families/*/constants.toml",
     "engine/compiled.py",
     "engine/lineages.py",
     "engine/results.py",
@@ -39,11 +41,11 @@ class Cache:
         with suppress(OSError):
             os.utime(self.folder)  # to show that it is in use
 
-    def keep(self, compiled: Any, within: str = "", locator: str = "UserProvidedCacheLocator") -> None:
+    def keep(self, compiled: Any, within: str) -> None:
         """Left to itself, Numba would fall back on `__pycache__`, and serve stale rules from there."""
         config = numba.config
         users = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
-        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(self.folder / within), locator
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(self.folder / within), f"{__name__}.{Locator.__name__}"
         try:
             compiled.enable_caching()
         except RuntimeError:
@@ -57,3 +59,23 @@ class Cache:
             for folder in self.folder.parent.glob("[0-9a-f]" * _KEY_DIGITS):
                 if time.time() - folder.stat().st_mtime > KEPT_UNUSED_DAYS * 86_400:
                     shutil.rmtree(folder, ignore_errors=True)
+
+
+class Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
+    """Numba's own goes by the file's place and date, and a worker lacks a plugin's. The folder's name stands for it."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        super().__init__(function, file)
+        self._cache_path = numba.config.CACHE_DIR
+
+    def get_source_stamp(self) -> None:
+        return None
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> Self | None:
+        locator = cls(function, file)
+        try:
+            locator.ensure_cache_path()
+        except OSError:
+            return None
+        return locator

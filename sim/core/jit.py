@@ -12,7 +12,7 @@ from numba.extending import register_jitable
 
 from sim import maths
 from sim.core.cache import Cache
-from sim.core.inlining import InliningCompiler
+from sim.core.compilers import GeneratorCompiler, RuleCompiler, StepCompiler
 from sim.core.waiting import interruptibly
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,31 +25,31 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
     "nogil": True,
 }
+_RULE_OPTIONS = OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": RuleCompiler}
 
 
 def rule(function: Function) -> Function:
     """Compile a function that only other compiled functions call. It is cached as a part of them."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
+    return cast(Function, numba.njit(**_RULE_OPTIONS)(function))
 
 
 def aside(function: Function) -> Function:
     """Compile a rule that most ticks do not reach. Left out of line, it takes no registers from its caller."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS | {"forceinline": False})(function))
+    return cast(Function, numba.njit(**_RULE_OPTIONS | {"forceinline": False})(function))
 
 
 def step(function: Function) -> Function:
     """Compile and cache a function that Python may call too."""
-    compiled = numba.njit(**OPTIONS)(function)
+    compiled = numba.njit(**OPTIONS, pipeline_class=StepCompiler)(function)
     if not numba.config.DISABLE_JIT:
-        CACHE.keep(compiled)
+        CACHE.keep(compiled, function.__module__)
         compiled.compile = partial(compile_patiently, compiled.compile)
     return cast(Function, compiled)
 
 
 def generator(function: Function) -> Function:
     """Compile a rule that yields. Numba would call it afresh at each yield, so it is marked to go in line."""
-    options = OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": InliningCompiler}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, numba.njit(**_RULE_OPTIONS | {"pipeline_class": GeneratorCompiler})(function))
 
 
 def as_python(compiled: Function) -> Function:
@@ -90,7 +90,7 @@ class _Compiling(event.Listener):  # type: ignore[misc]
 
 CACHE = Cache(OPTIONS)
 for _function in maths.COMPILED:
-    register_jitable(**OPTIONS | {"forceinline": _function in (maths.series, maths.hypot, maths.log)})(_function)
+    register_jitable(**_RULE_OPTIONS | {"forceinline": _function in (maths.series, maths.hypot, maths.log)})(_function)
 event.register("numba:compile", _Compiling())
 
 if numba.config.DISABLE_JIT:

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
-from numba.core import caching
 
 from sim.core import native
 from sim.core.jit import CACHE, OPTIONS, Function, as_python, compile_patiently
@@ -64,7 +63,7 @@ def hung(step: Any, code: Code, battle_type: PluginBattleType) -> Hung:
     first_line = as_python(step).__code__.co_firstlineno
     with _KEEPING:
         if "compile" not in vars(step):
-            CACHE.keep(step, f"plugins/{_key_of(code, step)}", f"{__name__}.{Locator.__name__}")
+            CACHE.keep(step, f"plugins/{_key_of(code, step)}")
             step.compile = partial(compile_patiently, step.compile)
     try:
         address = native.entry_point(step, battle_type)
@@ -91,23 +90,3 @@ def _figures_in(value: object) -> object:
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
     return value if isinstance(value, int | float | np.generic) else None
-
-
-class Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
-    """Numba's own would look at the plugin's file, which a worker lacks. The folder's name stands for it."""
-
-    def __init__(self, function: Any, file: str) -> None:
-        super().__init__(function, file)
-        self._cache_path = numba.config.CACHE_DIR
-
-    def get_source_stamp(self) -> None:
-        return None
-
-    @classmethod
-    def from_function(cls, function: Any, file: str) -> Self | None:
-        locator = cls(function, file)
-        try:
-            locator.ensure_cache_path()
-        except OSError:
-            return None
-        return locator
