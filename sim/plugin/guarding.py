@@ -7,8 +7,8 @@ from numba import from_dtype, types
 from numba.core import callconv, cgutils, cpu, errors, ir, ir_utils, lowering
 
 from sim.core import native
-from sim.core.events import Target
 from sim.core.compilers import compiler_with
+from sim.core.events import Target
 from sim.core.parts import declared_parts
 from sim.core.state import NOBODY
 from sim.core.tape import emit
