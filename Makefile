@@ -26,6 +26,7 @@ lint: $(READY)
 	$(BIN)/deno check sim/app/page/main.js sim/report/playback/player.js
 
 bench: $(READY)
+	$(BIN)/python experiments/study_costs.py
 	$(BIN)/python experiments/benchmark.py
 
 studies: $(READY)

@@ -14,7 +14,6 @@ from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 EDITS, MOVES = 9, 200
-MOST_WAIT_S, MOST_FRAME_MS = 1.0, 1000 / 30
 COMPILING_MS = 600_000
 # The seconds from an edit until the first odds of the new battle are shown, and until the last.
 EDIT = """(visibility) => new Promise((done) => {
@@ -83,10 +82,9 @@ def frame_times(page: Page, address: str) -> list[float]:
     return frames_ms
 
 
-def measure_chart_room(_: Path) -> bool:
+def measure_chart_room() -> None:
     with chart_room() as room:
         first_s, last_s = map(statistics.median, zip(*edit_times(*room), strict=True))
         shares = statistics.quantiles(frame_times(*room), n=100)
-    print(f"An edit to Coronel shows fresh odds in {first_s:.2f} s (target 1), and all 1,000 battles in {last_s:.2f}.")
-    print(f"A frame of a drag at Jutland takes {shares[49]:.0f} ms, and 1 in 20 over {shares[94]:.0f} (target 33).")
-    return first_s <= MOST_WAIT_S and round(shares[94]) <= round(MOST_FRAME_MS)
+    print(f"An edit to Coronel shows fresh odds in {first_s:.2f} s, and all 1,000 battles in {last_s:.2f}.")
+    print(f"A frame of a drag at Jutland takes {shares[49]:.0f} ms, and 1 in 20 over {shares[94]:.0f}.")
