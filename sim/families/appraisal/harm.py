@@ -9,7 +9,7 @@ from sim.families.table_fire.rules import band_at
 from sim.families.tabletop.combat import expected_of_dice
 
 
-@aside
+@rule
 def harm_per_gun(battle: Battle, unit: Unit, index: int, enemy: Unit, range_yd: float) -> float:
     """Of the battery at `index`, which must reach. A mount that it disables counts as some of his life."""
     if len(battle.ordnance):

@@ -2,7 +2,7 @@
 
 import math
 
-from sim.core.jit import rule
+from sim.core.jit import aside, rule
 from sim.core.state import NOBODY
 from sim.families.batteries.mounts import guns_bearing
 from sim.families.gunnery import accuracy
@@ -11,7 +11,7 @@ from sim.families.gunnery.records import Battle, Ordnance
 from sim.families.gunnery.shell_hits import blow_and_weight
 
 
-@rule
+@aside
 def expected_of_shells(battle: Battle, firer: int, index: int, target: int, range_yd: float) -> float:
     """The life that one gun takes in a move from a ship that is broadside on, on an ordinary day."""
     constants, guns, platform = battle.constants, battle.ordnance[index], battle.platforms[firer]

@@ -34,24 +34,23 @@ def fire_guns(battle: Battle, firer: int) -> None:
 
 
 @step
-def recover(battle: Battle, _: int) -> None:
-    for platform in battle.platforms:
-        platform.shock *= platform.shock_kept
-
-
-@step
-def count_shells(battle: Battle, _: int) -> None:
-    """As her main shells run low she closes the range."""
-    constants = battle.constants
+def take_stock_of_guns(battle: Battle, _: int) -> None:
+    """The shock of hits wears off, and each ship counts her shells."""
     for index in range(len(battle.platforms)):
-        main = battle.platforms[index].main_battery
-        if main == NOBODY:
-            continue
-        unit, fired, magazine = battle.units[index], battle.batteries[main].rounds, battle.ordnance[main].magazine
-        if fired >= (1 - constants.low_on_shells) * magazine and unit.status == Status.ACTIVE:
-            arms, left = unit.arms, 1 - fired / max(magazine, 1)
-            arms.range_share = max(left / constants.low_on_shells, constants.last_shells_range)
-            arms.is_spent = fired >= magazine and not (arms.is_torpedo_craft and arms.torpedoes_left)
+        platform = battle.platforms[index]
+        platform.shock *= platform.shock_kept
+        if platform.main_battery != NOBODY:
+            _count_shells(battle, battle.units[index], platform.main_battery)
+
+
+@rule
+def _count_shells(battle: Battle, unit: Unit, main: int) -> None:
+    """As her main shells run low she closes the range."""
+    constants, fired, magazine = battle.constants, battle.batteries[main].rounds, battle.ordnance[main].magazine
+    if fired >= (1 - constants.low_on_shells) * magazine and unit.status == Status.ACTIVE:
+        arms, left = unit.arms, 1 - fired / max(magazine, 1)
+        arms.range_share = max(left / constants.low_on_shells, constants.last_shells_range)
+        arms.is_spent = fired >= magazine and not (arms.is_torpedo_craft and arms.torpedoes_left)
 
 
 @rule

@@ -11,11 +11,11 @@ from sim.families.batteries.keys import Battery
 from sim.families.batteries.layout import ENDLESS_ROUNDS, each_battery, rounds_for
 from sim.families.draft import GRADES_BELOW_REGULAR, Draft, Fields
 from sim.families.gunnery.accuracy import draw_form
-from sim.families.gunnery.firing import count_shells, fire_guns, recover
+from sim.families.gunnery.firing import fire_guns, take_stock_of_guns
 from sim.families.gunnery.keys import Gun
 from sim.families.gunnery.range_tables import ROWS, range_table, rate_of
 from sim.families.gunnery.records import RangeRow
-from sim.families.gunnery.shell_hits import land_shells
+from sim.families.gunnery.shell_hits import SHORTFALLS_KEPT, land_shells
 from sim.families.hulls.layout import plate_worth, scale_of
 from sim.maths import exp, interpolated, power
 from sim.scenario.schema.classes import UnitClass
@@ -55,8 +55,8 @@ def lay_out(draft: Draft) -> None:
         ]
     _man_mounts(draft)
     draft.add(ordnance=ordnance, platforms=platforms, range_rows=_range_rows(draft, [*guns.values()]))
-    draft.use(start=draw_form, fire=fire_guns, land=land_shells, suffer=count_shells)
-    draft.use(suffer=recover)
+    draft.add(shortfalls=SHORTFALLS_KEPT)
+    draft.use(start=draw_form, fire=fire_guns, land=land_shells, suffer=take_stock_of_guns)
 
 
 def _usual_control(draft: Draft, year: int) -> str:

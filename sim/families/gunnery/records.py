@@ -1,6 +1,6 @@
 """Records of guns and their fire control. Armour is in inches of Krupp plate."""
 
-from sim.core.parts import Fixed
+from sim.core.parts import Fixed, Private
 from sim.core.records import Record, Rows
 from sim.core.state import NOBODY
 from sim.families.hulls import records as hulls
@@ -60,7 +60,15 @@ class Platform(Record):
     shock_kept: float  # from one barrier to the next
 
 
+class Shortfall(Record):
+    """What a shell that is light for its target does, as a share of its due."""
+
+    adequacy: float
+    share: float
+
+
 class Battle(hulls.Battle):
     range_rows: Fixed[Rows[RangeRow]]
     ordnance: Rows[Ordnance]  # one for each battery
     platforms: Rows[Platform]  # one for each unit
+    shortfalls: Private[Rows[Shortfall]]  # those last worked out

@@ -12,6 +12,8 @@ from sim.families.hulls import harm
 from sim.families.hulls.records import Effect
 from sim.maths import power
 
+SHORTFALLS_KEPT = 1024
+
 
 @step
 def land_shells(battle: Battle, index: int) -> None:
@@ -41,8 +43,17 @@ def blow_and_weight(battle: Battle, guns: Ordnance, target: Unit) -> tuple[float
     """As `burst` takes them, for the mean shell. One that is light for his size does less than its due."""
     constants = battle.constants
     adequacy = min(constants.adequate_hits * guns.hit_value / target.full_life, 1.0)
-    blow = constants.shell_damage * guns.hit_value * (power(adequacy, constants.light_shell) if adequacy < 1 else 1.0)
+    blow = constants.shell_damage * guns.hit_value * _share_of_due(battle, adequacy)
     return blow, min(guns.hit_value / constants.heavy_shell, 1.0) * math.sqrt(adequacy)
+
+
+@rule
+def _share_of_due(battle: Battle, adequacy: float) -> float:
+    """A power is slow, and the same few shells meet the same few ships all day."""
+    known = battle.shortfalls[int(adequacy * 2**32) % SHORTFALLS_KEPT]
+    if known.adequacy != adequacy or not adequacy:
+        known.adequacy, known.share = adequacy, power(adequacy, battle.constants.light_shell) if adequacy < 1 else 1.0
+    return known.share
 
 
 @rule

@@ -62,7 +62,7 @@ def _fire_battery(battle: Battle, unit: Unit, index: int, target: int, is_melee:
     return True
 
 
-@rule
+@aside
 def expected_of_dice(battle: Battle, row: int, target: int) -> tuple[float, float]:
     """The chance of a hit that is not saved, with no modifiers, and its damage."""
     hardiness = battle.pieces[target].hardiness
