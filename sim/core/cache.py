@@ -53,6 +53,12 @@ class Cache:
         finally:
             config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = users
 
+    def lacks(self, step: Any) -> bool:
+        """Whether a step is yet to be compiled, and will then be kept here for any process to use."""
+        if getattr(step, "overloads", True) or not step.stats.cache_path:
+            return False
+        return not any(Path(step.stats.cache_path).glob(f"*.{step.__name__}-*.nbi"))
+
     def remove_old_ones(self) -> None:
         """Another installation may share the parent folder, so only those long unused go."""
         with suppress(OSError):

@@ -19,8 +19,8 @@ _NEEDLESS = (
     typed_passes.NopythonRewrites,
 )
 
-# Numba spells out a record's fields for each message that it might need, which took a fourteenth of its time.
-types.Record.__repr__ = cache(types.Record.__repr__)
+# Numba spells out a record's fields for each message that it might need, at a fourteenth of all its time.
+types.Record.__repr__ = cache(types.Record.__repr__)  # type: ignore[method-assign]
 
 
 class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -40,6 +40,15 @@ class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+class _Finished(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A step's code, optimised once. Numba's first pass is for counting references, which is off."""
+
+    def _optimize_final_module(self) -> None:
+        # The rules' loops run a few times each, so setting up vector registers costs more than it saves.
+        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
+        passes.run(self._final_module, builder)
 
 
 class _LowerInLine(lowering.Lower):  # type: ignore[misc]
@@ -78,4 +87,4 @@ def compiler_with(
 
 RuleCompiler = compiler_with(lowering.Lower, "rule", _Unfinished, _NEEDLESS)
 GeneratorCompiler = compiler_with(_LowerInLine, "generator", _Unfinished)
-StepCompiler = compiler_with(lowering.Lower, "step", without=_NEEDLESS)
+StepCompiler = compiler_with(lowering.Lower, "step", _Finished, _NEEDLESS)

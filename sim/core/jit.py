@@ -30,17 +30,17 @@ _RULE_OPTIONS = OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": RuleCom
 
 def rule(function: Function) -> Function:
     """Compile a function that only other compiled functions call. It is cached as a part of them."""
-    return cast(Function, numba.njit(**_RULE_OPTIONS)(function))
+    return cast(Function, _compiled(function, _RULE_OPTIONS))
 
 
 def aside(function: Function) -> Function:
     """Compile a rule that most ticks do not reach. Left out of line, it takes no registers from its caller."""
-    return cast(Function, numba.njit(**_RULE_OPTIONS | {"forceinline": False})(function))
+    return cast(Function, _compiled(function, _RULE_OPTIONS | {"forceinline": False}))
 
 
 def step(function: Function) -> Function:
     """Compile and cache a function that Python may call too."""
-    compiled = numba.njit(**OPTIONS, pipeline_class=StepCompiler)(function)
+    compiled = _compiled(function, OPTIONS | {"pipeline_class": StepCompiler})
     if not numba.config.DISABLE_JIT:
         CACHE.keep(compiled, function.__module__)
         compiled.compile = partial(compile_patiently, compiled.compile)
@@ -49,7 +49,7 @@ def step(function: Function) -> Function:
 
 def generator(function: Function) -> Function:
     """Compile a rule that yields. Numba would call it afresh at each yield, so it is marked to go in line."""
-    return cast(Function, numba.njit(**_RULE_OPTIONS | {"pipeline_class": GeneratorCompiler})(function))
+    return cast(Function, _compiled(function, _RULE_OPTIONS | {"pipeline_class": GeneratorCompiler}))
 
 
 def as_python(compiled: Function) -> Function:
@@ -66,26 +66,32 @@ def compile_patiently(numbas_compile: Callable[[Any], Any], signature: Any) -> A
         return numbas_compile(signature)
 
 
+def _compiled(function: Function, options: dict[str, Any]) -> Any:
+    """Numba would compile it again for each literal, such as 0 or True, that a caller gives it."""
+    compiled = numba.njit(**options)(function)
+    if not numba.config.DISABLE_JIT:
+        template_for = compiled.get_call_template
+        compiled.get_call_template = lambda given, named: template_for([*map(numba.types.unliteral, given)], named)
+    return compiled
+
+
 class _Compiling(event.Listener):  # type: ignore[misc]
     """Numba calls this, under its lock, round each function that its cache has missed."""
 
     def __init__(self) -> None:
-        self.has_spoken = False
-        self.vectorising: list[bool] = []
+        self.has_spoken, self.depth = False, 0
 
     def on_start(self, compiling: Any) -> None:
-        self.vectorising.append(numba.config.LOOP_VECTORIZE)
-        if (compiling.data["dispatcher"].py_func.__module__ or "").startswith("sim."):
-            # The rules' loops run a few times each, so setting up vector registers costs more than it saves.
-            numba.config.LOOP_VECTORIZE = False
-            # The few rules that a plugin calls are compiled within its own, and take only moments.
-            if not self.has_spoken and len(self.vectorising) == 1:
-                logging.getLogger("sim").warning(f"Compiling the rules. This can take a minute, {CACHE.promise}.")
-                CACHE.remove_old_ones()
-                self.has_spoken = True
+        self.depth += 1
+        is_ours = (compiling.data["dispatcher"].py_func.__module__ or "").startswith("sim.")
+        # The few rules that a plugin calls are compiled within its own, and take only moments.
+        if is_ours and self.depth == 1 and not self.has_spoken:
+            logging.getLogger("sim").warning(f"Compiling the rules. This can take a minute, {CACHE.promise}.")
+            CACHE.remove_old_ones()
+            self.has_spoken = True
 
     def on_end(self, compiling: Any) -> None:
-        numba.config.LOOP_VECTORIZE = self.vectorising.pop()
+        self.depth -= 1
 
 
 CACHE = Cache(OPTIONS)

@@ -1,13 +1,16 @@
 """The compiled engine: one loop through the stages of each move. It holds no GIL, and so runs on threads."""
 
 from collections.abc import Callable
+from typing import Any
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.barrier import commit, queue_hits
 from sim.core.battle import Battle
 from sim.core.jit import rule, step
+from sim.core.native import BATTLE
 from sim.core.sequence import Stage, end_move, reset, stages_of_a_move
 from sim.core.state import Status
 from sim.core.waiting import interruptibly
@@ -40,6 +43,12 @@ def fight_runs(layout: Layout, seed: int, runs: range, halt: Halt | None = None,
     else:
         until_halted(fight, flag)
     return results
+
+
+def compile_the_loop() -> None:
+    """Before there is a battle to call it with."""
+    loop: Any = _fight_runs
+    loop.compile((BATTLE, *map(numba.typeof, (0, 0, blank_results((), 2), new_halt()))))
 
 
 def until_halted(fight: Callable[[], None], halt: Halt) -> None:

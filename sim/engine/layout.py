@@ -15,6 +15,7 @@ from sim.core.names import Declared, Known, name_key
 from sim.core.parts import Part, Steps, declared_parts
 from sim.core.records import DeclarationError
 from sim.core.state import Phase, Status
+from sim.engine.assistant import compile_missing
 from sim.engine.packing import packed
 from sim.engine.results import Column, Results, terms_of_columns
 from sim.families import modules_named
@@ -54,6 +55,7 @@ class Layout:
 
     def new_battle(self, empty_tape: Callable[[Battle], None] | None = None) -> Battle:
         """State for one thread to fight in. Its events go to `empty_tape`, if there is one."""
+        compile_missing(self.steps)
         tape = {"tape": np.zeros(TAPE_WORDS)} if empty_tape else {}
         return Battle({**self.arrays, **tape}, self.steps, self.parts, empty_tape)
 

@@ -10,6 +10,7 @@ import pytest
 
 import sim
 from sim.core.cache import KEPT_UNUSED_DAYS, Cache
+from sim.engine import assistant
 from tests.support import DUEL, ROOT, python
 
 # Compiles only a rule that calls the momentum law in another file.
@@ -37,6 +38,38 @@ def test_a_first_run_says_it_is_compiling_and_a_changed_rule_is_never_served_sta
     law = tmp_path / "sim/families/movement/momentum.py"
     law.write_text(law.read_text().replace("unit.handling.gain_kn", "2 * unit.handling.gain_kn"))
     assert tick() == ("2.0", True)
+
+
+def test_a_new_constant_has_a_new_cache_since_it_moves_the_others(tmp_path):
+    shutil.copytree(ROOT / "sim", tmp_path / "sim")
+    ask = "from sim.core.cache import Cache; print(Cache(()).folder.name)"
+    assert python("-c", ask, cwd=tmp_path).stdout.strip() == Cache(()).folder.name
+    constants = tmp_path / "sim/families/hulls/constants.toml"
+    constants.write_text(f"[new]\n{constants.read_text('utf-8')}", "utf-8")
+    assert python("-c", ask, cwd=tmp_path).stdout.strip() not in ("", Cache(()).folder.name)
+
+
+def test_what_the_assistant_compiles_is_not_compiled_again(tmp_path):
+    assisted = f"""
+from sim.engine import assistant, compiled
+from sim.families.movement.helm import steam_one_tick
+assert assistant.CACHE.lacks(steam_one_tick) and assistant._start([steam_one_tick]).wait() == 0
+assert not assistant.CACHE.lacks(steam_one_tick)
+{ONE_TICK}
+compiled._fight_runs(battle, 1, 0, compiled.blank_results((), 0), compiled.new_halt())
+print(*(sum(step.stats.cache_hits.values()) for step in (steam_one_tick, compiled._fight_runs)))
+"""
+    assert python("-c", assisted, NUMBA_CACHE_DIR=str(tmp_path)).stdout.split() == ["1.0", "1", "1"]
+
+
+def test_an_assistant_that_cannot_start_is_done_without(monkeypatch):
+    compiled = []
+    monkeypatch.setattr("sys.executable", str(ROOT / "no such Python"))
+    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", 2)
+    monkeypatch.setattr(Cache, "lacks", lambda *_: True)
+    monkeypatch.setattr(assistant, "entry_point", compiled.append)
+    assistant.compile_missing({"start": [abs] * assistant.LEAST_STEPS, "decide": [max]})
+    assert compiled == [max] + [abs] * assistant.LEAST_STEPS
 
 
 def test_no_stale_rule_is_served_when_the_cache_cannot_be_written(tmp_path):
