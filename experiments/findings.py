@@ -14,8 +14,8 @@ from matplotlib.axes import Axes
 from scipy.stats import binomtest
 
 import sim
-from sim.report.doubt import marked
 from sim.report.figures.style import as_percent
+from sim.report.phrases.doubt import marked
 from sim.study.questions.advise import SMALLEST_SEARCH
 from sim.study.statistics.differences import Difference
 from sim.study.statistics.estimates import Estimate, Odds

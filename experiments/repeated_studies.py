@@ -8,7 +8,7 @@ import numpy as np
 from rich.text import Text
 
 import sim
-from sim.report.blocks import report_on
+from sim.report.results import report_on
 from sim.study.statistics.games import Game
 
 HIT = "classes.gunboat.batteries.main.bands.0.hit"

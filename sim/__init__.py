@@ -12,5 +12,5 @@ from sim.markup import MAKERS as _MAKERS
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-_MAKERS["notebook"] = lambda result: pkgutil.resolve_name("sim.report.notebook:notebook_markup")(result)
-_MAKERS["player"] = lambda replay: pkgutil.resolve_name("sim.report.player:player_page")(replay)
+_MAKERS["notebook"] = lambda result: pkgutil.resolve_name("sim.report.pages.notebook:notebook_markup")(result)
+_MAKERS["player"] = lambda replay: pkgutil.resolve_name("sim.report.replays.player:player_page")(replay)

@@ -9,7 +9,7 @@ from pathlib import Path
 from rich.console import Console
 
 import sim
-from sim.report.blocks import report_on
+from sim.report.results import report_on
 
 ROOT = Path(__file__).parents[1]
 CASES = Path(__file__).parent / "cases"

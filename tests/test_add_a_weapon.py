@@ -9,7 +9,7 @@ from tests.support import ROOT, assert_share, python
 
 TRIAL = """
 import json, sim
-from sim.report.narrative import narrate
+from sim.report.replays.narrative import narrate
 
 heard = []
 def lookout(umpire):

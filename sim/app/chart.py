@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sim.app.reading import STAND_IN
 from sim.families.batteries.game_numbers import bands_of
-from sim.report.forces import in_colour_order, kinds_in
-from sim.report.player_data import ground_of
+from sim.report.phrases.forces import in_colour_order, kinds_in
+from sim.report.replays.player_data import ground_of
 from sim.scenario.reading.files import Table
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.roster import Ship

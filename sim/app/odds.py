@@ -7,9 +7,9 @@ import traceback
 import sim
 from sim.app.reading import Reading
 from sim.engine.layout import lay_out
-from sim.report.doubt import chance
-from sim.report.fates import most_lost
-from sim.report.wording import Wording
+from sim.report.phrases.doubt import chance
+from sim.report.phrases.wording import Wording
+from sim.report.topics.fates import most_lost
 from sim.scenario.reading.files import Table
 from sim.study.questions.run import RUNS, Batch
 from sim.study.store.shell import command_line

@@ -11,7 +11,7 @@ from sim.app.asking import BATTLE, RESULTS, STUDY
 from sim.app.reading import at, read
 from sim.app.studies import PAGE, folder_of
 from sim.app.toml_text import Change, changed
-from sim.report.player import player_page
+from sim.report.replays.player import player_page
 from sim.scenario.reading.files import read_text, read_toml
 from sim.study.store.manifest import FINDINGS
 from sim.values.errors import InputError, shown

@@ -7,7 +7,7 @@ from typing import Any
 
 from sim.app.reading import Reading, at
 from sim.app.toml_text import Change
-from sim.report.typed import unit_typed
+from sim.report.phrases.typed import unit_typed
 from sim.scenario.schema.roster import compass_vector
 from sim.scenario.schema.scenario import Scenario
 from sim.study.measures import distance_measure

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.app.reading import Reading
 from sim.app.toml_text import Change
-from sim.report.wording import Wording
+from sim.report.phrases.wording import Wording
 from sim.scenario.schema.scenario import Scenario
 from sim.values.clock import check_not_four_figures, is_clock_time, minutes_after, moment
 from sim.values.errors import InputError

@@ -4,7 +4,7 @@ import re
 
 from sim.app.asking import questions
 from sim.app.view import in_words, key_in_words
-from sim.report.wording import Wording
+from sim.report.phrases.wording import Wording
 from sim.words import capital, quoted, spaced
 
 # Where a flag has no field of its name, or the sentence would not read with the field's label in it.

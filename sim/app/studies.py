@@ -19,9 +19,9 @@ from sim.app.overhearing import warnings_heard
 from sim.app.reading import Reading
 from sim.app.rewording import refusal_in_words, reworded
 from sim.app.view import warning_in_words
-from sim.report.blocks import report_on
-from sim.report.outline import outline_of
-from sim.report.wording import Wording
+from sim.report.pages.outline import outline_of
+from sim.report.phrases.wording import Wording
+from sim.report.results import report_on
 from sim.scenario.reading.files import Table
 from sim.values.errors import InputError, shown
 
@@ -139,7 +139,7 @@ def folder_of(study: str) -> Path:
 
 
 def _answered(folder: Path, question: str, work: _Work) -> Table:
-    from sim.report.page import study_page
+    from sim.report.pages.page import study_page
 
     try:
         with warnings_heard() as warnings:

@@ -10,8 +10,8 @@ from sim.app.folder import file_of, is_own
 from sim.app.journal import Journal
 from sim.app.reading import Reading, at, entries
 from sim.app.records import records_in_words
-from sim.report.forces import in_colour_order
-from sim.report.wording import Wording
+from sim.report.phrases.forces import in_colour_order
+from sim.report.phrases.wording import Wording
 from sim.scenario.metrics import measurable, outcome_names
 from sim.scenario.reading.files import Table
 from sim.scenario.schema.scenario import Scenario

@@ -32,7 +32,7 @@ def advise(
     **common: Any,
 ) -> Answer:
     """What should she have done? Search one side's plans for the best."""
-    from sim.report.advice import advice_report
+    from sim.report.questions.advise import advice_report
     from sim.study.advice.saving import check_savable
     from sim.study.questions import advise as question
 

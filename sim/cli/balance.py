@@ -26,7 +26,7 @@ def balance(
     **common: Any,
 ) -> Answer:
     """Find the value of one key that makes the fight fair."""
-    from sim.report.balance import balance_report
+    from sim.report.questions.balance import balance_report
     from sim.study.questions import balance
 
     flags = given(vary=vary or None, side=side, target=target, measure=measure, runs=runs)

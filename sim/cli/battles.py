@@ -27,7 +27,7 @@ def run(
     **common: Any,
 ) -> Answer:
     """Fight a scenario many times, and give the odds."""
-    from sim.report.odds import batch_report
+    from sim.report.questions.run import batch_report
     from sim.study.questions import run as question
 
     return question.run(scenario, **given(runs=runs, precision=precision, shard=shard), **common), batch_report
@@ -57,7 +57,7 @@ def replay(
 ) -> None:
     """Fight one run of a batch again, and tell it blow by blow. Give it the batch's seed, or its folder."""
     from sim.cli.output import check_outputs, show_json
-    from sim.report.narrative import narrate
+    from sim.report.replays.narrative import narrate
     from sim.scenario.loading import files_read
     from sim.study.replays import fights
     from sim.study.store.manifest import is_folder
@@ -106,7 +106,7 @@ def validate(
 ) -> None:
     """Place each figure of the historical record among the simulated battles."""
     from sim.cli.output import show_answer
-    from sim.report.trust import validation_report
+    from sim.report.questions.validate import validation_report
     from sim.study.questions import validate as question
 
     changes: dict[str, Any] = {"variant": variants or (), "rules": rules, "set": options.changes(settings)}

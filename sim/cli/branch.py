@@ -46,7 +46,7 @@ def branch(
     **common: Any,
 ) -> Answer:
     """Fight on from a moment of one battle, or of all that went a stated way, and give the odds from there."""
-    from sim.report.branch import branch_report
+    from sim.report.questions.branch import branch_report
     from sim.study.questions import branch
 
     flags = given(run=run, at=at, runs=runs, population=population, point=point, through_time=through_time or None)

@@ -27,7 +27,7 @@ def builds(
     **common: Any,
 ) -> Answer:
     """What will players buy? Find the fleets that are worth playing on a budget."""
-    from sim.report.builds import builds_report
+    from sim.report.questions.builds import builds_report
     from sim.study.questions import builds as question
 
     own = given(budget=budget, classes=classes or None, runs=runs, battles=battles)

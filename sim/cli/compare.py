@@ -47,7 +47,7 @@ def compare(
     **common: Any,
 ) -> Answer:
     """Fight what-ifs on the same dice as the scenario, and give the differences. With none named, take them all."""
-    from sim.report.compare import comparison_report
+    from sim.report.questions.compare import comparison_report
     from sim.study.questions import compare
 
     if no_variant and common.setdefault("variant", []):

@@ -24,8 +24,8 @@ def merge(
 ) -> None:
     """Join the slices that --shard wrote, and give the whole study's results."""
     from sim.cli.output import show_answer
-    from sim.report.odds import batch_report
-    from sim.report.sweeps import sweep_report
+    from sim.report.questions.run import batch_report
+    from sim.report.questions.sweep import sweep_report
     from sim.study.questions.run import Batch
     from sim.study.store import merging
 
@@ -67,7 +67,7 @@ def reproduce(
 ) -> None:
     """Fight a stored study again from its manifest alone, and say whether it finds the same."""
     from sim.cli.output import show
-    from sim.report.blocks import report_on
+    from sim.report.results import report_on
     from sim.study.store.manifest import check_rules_version, differences, portable
     from sim.study.store.results import Results
 

@@ -24,7 +24,7 @@ def infer(
     **common: Any,
 ) -> Answer:
     """What must have been so, for it to go as it did? Weigh the unknowns by the scenario's history."""
-    from sim.report.inference import inference_report
+    from sim.report.questions.infer import inference_report
     from sim.study.questions import infer as question
 
     own = given(unknowns=options.table_of("--unknown", unknowns), ignore=ignore or None, points=points, runs=runs)

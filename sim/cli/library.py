@@ -45,7 +45,7 @@ def show_(
     from pydantic import BaseModel
 
     from sim.cli.output import check_outputs, show, show_json
-    from sim.report import descriptions
+    from sim.report.scenarios import descriptions
     from sim.scenario.listings import kind_of
     from sim.scenario.loading import load_class, load_ruleset
     from sim.scenario.plugins.running import plugins_at

@@ -32,7 +32,7 @@ def price(
     **common: Any,
 ) -> Answer:
     """What should each class cost? Fit points to random fleets, and test them."""
-    from sim.report.prices import price_report
+    from sim.report.questions.price import price_report
     from sim.study.questions import price as question
 
     own = given(classes=classes or None, measure=measure, ships=ships, matches=matches, runs=runs)

@@ -26,9 +26,9 @@ def report(
 ) -> None:
     """Give a stored study's findings, and write them as one page with its figures."""
     from sim.cli.output import check_outputs, show
-    from sim.report.blocks import report_on
-    from sim.report.notices import gaps_in
-    from sim.report.page import folder_page
+    from sim.report.pages.notices import gaps_in
+    from sim.report.pages.page import folder_page
+    from sim.report.results import report_on
     from sim.study.store.results import Results
 
     results = Results(folder, plugins)
@@ -63,7 +63,7 @@ def check_page(html: Path, inputs: Iterable[str | None], out: str | None = None)
 
 
 def write_page(html: Path, result: Any, *, is_seeded: bool) -> None:
-    from sim.report.page import study_page
+    from sim.report.pages.page import study_page
     from sim.study.store.shell import command_line
 
     command = [*sys.argv[1:], *([] if is_seeded else ["--seed", str(result.seed)])]

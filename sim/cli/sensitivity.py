@@ -23,7 +23,7 @@ def sensitivity(
     **common: Any,
 ) -> Answer:
     """What matters most? Rank factors by Sobol index."""
-    from sim.report.sensitivity import sensitivity_report
+    from sim.report.questions.sensitivity import sensitivity_report
     from sim.study.questions import sensitivity as question
 
     own = given(factors=vary or None, measure=measure, samples=samples, runs=runs)

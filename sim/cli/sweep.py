@@ -30,7 +30,7 @@ def sweep(
     **common: Any,
 ) -> Answer:
     """Fight a scenario at each point of a design, and show where the outcome flips."""
-    from sim.report.sweeps import sweep_report
+    from sim.report.questions.sweep import sweep_report
     from sim.study.questions import sweep as question
 
     own = given(factors=vary or None, runs=runs, design=design, points=points, dice=dice, measure=measure, shard=shard)

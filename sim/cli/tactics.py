@@ -27,7 +27,7 @@ def tactics(
     **common: Any,
 ) -> Answer:
     """Is it still fair when both play well? Solve the sides' options as a game."""
-    from sim.report.tactics import tactics_report
+    from sim.report.questions.tactics import tactics_report
     from sim.study.questions import tactics as question
 
     own = given(options=choices or None, side=side, measure=measure, runs=runs)

@@ -7,28 +7,16 @@ import pytest
 from sim.app.rewording import reworded
 from tests.support import ROOT
 
-REPORTS = {
-    "advice": "advise",
-    "balance": "balance",
-    "branch": "given",
-    "builds": "builds",
-    "compare": "compare",
-    "inference": "infer",
-    "odds": "run",
-    "prices": "price",
-    "sensitivity": "sensitivity",
-    "sweeps": "sweep",
-    "tactics": "tactics",
-    "trust": "validate",
-}
+REPORTS = sorted((ROOT / "sim/report/questions").glob("[a-z]*.py"))
 
 
-@pytest.mark.parametrize("report", REPORTS)
+@pytest.mark.parametrize("report", REPORTS, ids=lambda path: path.stem)
 def test_no_report_tells_the_reader_to_type_anything(report):
-    nodes = [*ast.walk(ast.parse((ROOT / f"sim/report/{report}.py").read_text(encoding="utf-8")))]
+    nodes = [*ast.walk(ast.parse(report.read_text(encoding="utf-8")))]
     docstrings = [node.value for node in nodes if isinstance(node, ast.Expr)]
     texts = [str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
-    told = [reworded(text, REPORTS[report]) for text in texts if text.count("`") > 1]
+    question = "given" if report.stem == "branch" else report.stem
+    told = [reworded(text, question) for text in texts if text.count("`") > 1]
     assert told
     assert [text for text in told if "`" in text or "--" in text] == []
 

@@ -7,9 +7,9 @@ from uuid import uuid4
 import pytest
 
 import sim
-from sim.report.narrative import narrate
-from sim.report.player_data import battle_data
-from sim.report.wording import Wording
+from sim.report.phrases.wording import Wording
+from sim.report.replays.narrative import narrate
+from sim.report.replays.player_data import battle_data
 from tests.digests import pinned
 from tests.plugins.examples import GAIN, MINED, MINEFIELD, RANGING, SHOOT, chance_in_three_salvos, edited
 from tests.support import DUEL, ROOT, assert_odds, assert_share, events_of, printed, python

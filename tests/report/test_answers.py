@@ -5,11 +5,11 @@ import re
 import pytest
 
 import sim
-from sim.report.blocks import report_on
-from sim.report.briefing import terms_of_victory
-from sim.report.fair_values import fair_line, fair_values
-from sim.report.outline import outline_of
+from sim.report.pages.outline import outline_of
 from sim.report.pieces import Grid
+from sim.report.results import report_on
+from sim.report.scenarios.briefing import terms_of_victory
+from sim.report.topics.fair_values import fair_line, fair_values
 from sim.study.replays.causes import causes_of_loss
 from sim.study.replays.sample import sample_of
 from tests.support import armed, events_of, one_on_one, printed, ship, unit

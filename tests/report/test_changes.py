@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from sim.report.inputs import inputs_of
+from sim.report.scenarios.inputs import inputs_of
 from sim.scenario.reading.files import bundled
 from sim.scenario.reading.provenance import departures
 

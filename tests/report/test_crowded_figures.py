@@ -4,8 +4,8 @@ import pytest
 
 import sim
 from sim import figures
-from sim.report.blocks import TEMPLATES
 from sim.report.figures.inline import inline
+from sim.report.pages.templating import TEMPLATES
 from tests.report.legibility import illegible_in_any_view
 from tests.support import armed, scenario, side, unit
 

@@ -10,7 +10,7 @@ from matplotlib.text import Text
 import sim
 from sim import figures
 from sim.report.figures import battles, style
-from sim.report.wording import Wording
+from sim.report.phrases.wording import Wording
 from tests.support import DUEL, armed, one_on_one, scenario, ship, side, unit
 
 BLUE_HIT = "classes.first.batteries.main.bands.0.hit"

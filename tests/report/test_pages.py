@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 import sim
-from sim.report.inputs import inputs_of
+from sim.report.scenarios.inputs import inputs_of
 from sim.scenario.reading.files import bundled
 from tests.support import DUEL, python
 

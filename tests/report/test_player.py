@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import sim
-from sim.report.digits import clock
-from sim.report.player import player_markup
+from sim.report.phrases.digits import clock
+from sim.report.replays.player import player_markup
 from sim.words import figure
 from tests.coasts import block
 from tests.report.legibility import DESKTOP, PHONE, illegible, keys_of

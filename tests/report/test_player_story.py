@@ -8,8 +8,8 @@ from functools import cache
 import pytest
 
 import sim
-from sim.report.narrative import narrate
-from sim.report.player_data import battle_data
+from sim.report.replays.narrative import narrate
+from sim.report.replays.player_data import battle_data
 from tests.support import armed, events_of, one_on_one, scenario, ship, shoot, side, unit, warship
 
 TICK_S = 30

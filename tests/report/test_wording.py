@@ -6,9 +6,9 @@ import pytest
 
 import sim
 from sim.families.constants import declared_constants
-from sim.report import digits
-from sim.report.inputs import inputs_of
-from sim.report.wording import Wording
+from sim.report.phrases import digits
+from sim.report.phrases.wording import Wording
+from sim.report.scenarios.inputs import inputs_of
 from sim.scenario.metrics import measurable
 from sim.scenario.reading.files import bundled
 from tests.support import armed, one_on_one, scenario, side, unit

@@ -7,7 +7,7 @@ import sim
 from sim.families.hulls.records import Effect
 from sim.families.victory.events import ENDINGS
 from sim.families.victory.records import Ending
-from sim.report.narrative import narrate
+from sim.report.replays.narrative import narrate
 from tests.support import armed, events_of, one_on_one, printed, scenario, ship, side, unit
 
 BLUE_FIRST = {"rules.commit": "ticket", "rules.ticket_order": ["blue", "red"], "rules.momentum.law": "free"}

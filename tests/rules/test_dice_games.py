@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from sim.report.narrative import narrate
+from sim.report.replays.narrative import narrate
 from tests.support import ROOT, assert_odds, events_of
 
 GAMES = ROOT / "experiments" / "games"

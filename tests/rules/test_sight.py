@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from sim.families.constants import declared_constants
-from sim.report.narrative import narrate
+from sim.report.replays.narrative import narrate
 from tests.support import (
     armed,
     assert_share,

@@ -7,8 +7,8 @@ import pytest
 
 import sim
 from sim.families.sight.keys import CLEAR_VISIBILITY_YD
-from sim.report.narrative import narrate
-from sim.report.player_data import battle_data
+from sim.report.replays.narrative import narrate
+from sim.report.replays.player_data import battle_data
 from tests.rules.test_sight import HULK, assert_seen_to, means
 from tests.support import DUEL, armed, events_of, mean_of, one_on_one, python, ship, shoot
 

@@ -9,7 +9,7 @@ import pytest
 import shapely
 
 import sim
-from sim.report.inputs import inputs_of
+from sim.report.scenarios.inputs import inputs_of
 from sim.scenario.coasts import cutting
 from sim.scenario.coasts.shapes import thinned
 from sim.values import limits

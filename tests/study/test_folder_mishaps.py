@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sim
-from sim.report.inputs import inputs_of
+from sim.report.scenarios.inputs import inputs_of
 from sim.study.store import writer as store
 from tests.disks import everything_in, room_for
 from tests.support import DUEL, python

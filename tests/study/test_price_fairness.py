@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import sim
-from sim.report.blocks import report_on
 from sim.report.pieces import Words
+from sim.report.results import report_on
 from sim.study.statistics.fairness import Contests, fairness_of
 from sim.study.statistics.price_fit import Fit
 from tests.support import CASES, DUEL, ROOT, armed

@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 import sim
-from sim.report.blocks import report_on
 from sim.report.pieces import Words
+from sim.report.results import report_on
 from sim.study.questions.price import Price
 from sim.study.questions.sweep import SweepPoint
 from sim.study.statistics.estimates import wilson

@@ -4,7 +4,7 @@ from collections import Counter
 
 from sim.core.events import Entry
 from sim.report.chronicle.steps import changes
-from sim.report.narrative import Teller
+from sim.report.replays.narrative import Teller
 from sim.words import counted
 
 _STATES = {"is_jammed": "helm jammed", "is_burning": "on fire", "is_flooding": "flooding"}

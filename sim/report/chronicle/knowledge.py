@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from sim.report.chronicle.steps import Steps, by_unit, changes
-from sim.report.legs import UnitKey
+from sim.report.replays.legs import UnitKey
 from sim.scenario.schema.scenario import Scenario
 
 

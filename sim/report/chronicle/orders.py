@@ -9,8 +9,8 @@ from sim.families.appraisal.events import decision_in_words
 from sim.families.chronicle.records import Duty
 from sim.families.command.order_keys import order_in_words
 from sim.report.chronicle.steps import Steps, changes
-from sim.report.legs import UnitKey
-from sim.report.narrative import Teller
+from sim.report.replays.legs import UnitKey
+from sim.report.replays.narrative import Teller
 from sim.scenario.schema.forces import Order
 from sim.words import capital, listed, spaced
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sim.core.events import Entry
 from sim.engine.log import Stamp
-from sim.report.digits import clock
-from sim.report.legs import UnitKey, key_of
+from sim.report.phrases.digits import clock
+from sim.report.replays.legs import UnitKey, key_of
 from sim.scenario.dice.volleys import phases_played
 from sim.study.replays.replay import Replay
 

@@ -10,8 +10,8 @@ from sim.report.chronicle.fire import fire_in_words, target_of, volleys
 from sim.report.chronicle.knowledge import Knowledge
 from sim.report.chronicle.moments import Moments
 from sim.report.chronicle.orders import conditions_in_words
-from sim.report.legs import UnitKey, key_of
-from sim.report.narrative import Teller
+from sim.report.replays.legs import UnitKey, key_of
+from sim.report.replays.narrative import Teller
 from sim.words import capital, counted, listed
 
 # What can be seen of an enemy. His orders, his thoughts and the state of his engines cannot.

@@ -2,10 +2,10 @@
 
 from matplotlib.axes import Axes
 
-from sim.report.advice import ADVISED, level, payoff_words
 from sim.report.figures import frame, scales, style
 from sim.report.figures.forest import Forest, Row
-from sim.report.wording import BASELINE, Wording
+from sim.report.phrases.wording import BASELINE, Wording
+from sim.report.questions.advise import ADVISED, level, payoff_words
 from sim.study.questions.advise import Advice
 from sim.words import capital, counted, quoted
 

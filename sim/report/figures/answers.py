@@ -5,14 +5,14 @@ from typing import Any
 
 from markupsafe import Markup
 
-from sim.report.branch import is_only_a_line
-from sim.report.compare import headline_measure
 from sim.report.figures import battles, beliefs, branches, history, plans, studies, sweeps
 from sim.report.figures.advice import advice
 from sim.report.figures.builds import builds
 from sim.report.figures.inline import inline
-from sim.report.forces import loss_metrics
-from sim.report.trust import fair_test
+from sim.report.phrases.forces import loss_metrics
+from sim.report.questions.branch import is_only_a_line
+from sim.report.questions.compare import headline_measure
+from sim.report.questions.validate import fair_test
 from sim.study.questions.advise import Advice
 from sim.study.questions.balance import Balance
 from sim.study.questions.branch import Branch

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from sim.report import digits
 from sim.report.figures import frame, scales, style
 from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
-from sim.report.forces import in_colour_order, kinds_in, noun_for
-from sim.report.wording import Wording
+from sim.report.phrases import digits
+from sim.report.phrases.forces import in_colour_order, kinds_in, noun_for
+from sim.report.phrases.wording import Wording
 from sim.study.questions.run import Batch
 from sim.study.replays.sample import Battles, Sample, Unit, batch_in, sample_of
 from sim.study.statistics.estimates import PERCENTILES

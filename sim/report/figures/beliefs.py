@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from sim.report.doubt import marked
 from sim.report.figures import frame, style
 from sim.report.figures.factors import rule_factor
-from sim.report.inference import believed, unknowns_in
+from sim.report.phrases.doubt import marked
+from sim.report.questions.infer import believed, unknowns_in
 from sim.study.designs.posteriors import UNEXPLAINED
 from sim.study.designs.unknowns import Unknown
 from sim.study.questions.infer import Inference

@@ -5,16 +5,16 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from sim.report import digits
-from sim.report.branch import CHANGED, UNCHANGED, as_comparison
-from sim.report.compare import headline_measure
-from sim.report.doubt import chance
 from sim.report.figures import frame, style
 from sim.report.figures.forest import Forest, Row
 from sim.report.figures.lettering import TYPE_PT
 from sim.report.figures.scales import as_chances, as_clock, time_scale
-from sim.report.turning_points import turn_in_words, when_turned
-from sim.report.wording import Wording
+from sim.report.phrases import digits
+from sim.report.phrases.doubt import chance
+from sim.report.phrases.wording import Wording
+from sim.report.questions.branch import CHANGED, UNCHANGED, as_comparison
+from sim.report.questions.compare import headline_measure
+from sim.report.topics.turning_points import turn_in_words, when_turned
 from sim.study.questions.branch import Branch
 from sim.study.store.results import Results
 from sim.values.errors import InputError

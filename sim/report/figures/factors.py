@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sim.report.figures import scales, style
 from sim.report.figures.lettering import TYPE_PT, fitted, width_pt
-from sim.report.varied import Varied
+from sim.report.phrases.varied import Varied
 
 FAIR_LOOK, MOST_TICKED = 2, 7
 _BAND: dict[str, Any] = {"color": style.colour(FAIR_LOOK), "alpha": 0.18, "linewidth": 0}

@@ -9,9 +9,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
-from sim.report.fair_values import fair_line, fair_values, is_numeric
 from sim.report.figures import style
 from sim.report.figures.lettering import TYPE_PT
+from sim.report.topics.fair_values import fair_line, fair_values, is_numeric
 from sim.study.questions.sweep import Sweep
 
 Place = Callable[[str, Any], float]  # of a factor's value, along its axis

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.events import Entry
-from sim.report.legs import UnitKey
-from sim.report.wording import Wording
+from sim.report.phrases.wording import Wording
+from sim.report.replays.legs import UnitKey
 
 # Up to so many units, each has a track of her own.
 FEW_UNITS = 6

@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from sim.report import digits
 from sim.report.figures import frame, style
 from sim.report.figures.forest import Forest, Row, sign
-from sim.report.trust import KIND_WORDS, fair_test, held, unseen
-from sim.report.wording import Wording
+from sim.report.phrases import digits
+from sim.report.phrases.wording import Wording
+from sim.report.questions.validate import KIND_WORDS, fair_test, held, unseen
 from sim.study.questions.validate import Coverage, Observed, Validation
 from sim.study.statistics.history import OUTSIDE
 from sim.values.errors import InputError, unknown

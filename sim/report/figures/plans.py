@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from sim.report import digits
 from sim.report.figures import frame, style
 from sim.report.figures.lettering import LINE_PT, fitted, height_pt, width_pt
-from sim.report.tactics import plan_words
-from sim.report.wording import Wording
+from sim.report.phrases import digits
+from sim.report.phrases.wording import Wording
+from sim.report.questions.tactics import plan_words
 from sim.study.questions.tactics import Choice, Tactics
 from sim.words import capital
 

@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from sim.report import digits
-from sim.report.digits import clock
 from sim.report.figures import style
 from sim.report.figures.lettering import TYPE_PT, width_pt
-from sim.report.wording import Wording
+from sim.report.phrases import digits
+from sim.report.phrases.digits import clock
+from sim.report.phrases.wording import Wording
 
 _ROUND_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1200, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
 _TICK_PT, _MOST_TICKS = 32, 7

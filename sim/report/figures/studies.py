@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from sim.report import digits
-from sim.report.doubt import marked
-from sim.report.fairness import has_failed, prices_title
 from sim.report.figures import frame, scales, style
 from sim.report.figures.factors import mark_fair, rule_factor, write_above
 from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
-from sim.report.varied import varied_in, what_if_title
-from sim.report.wording import BASELINE, Wording
+from sim.report.phrases import digits
+from sim.report.phrases.doubt import marked
+from sim.report.phrases.varied import varied_in, what_if_title
+from sim.report.phrases.wording import BASELINE, Wording
+from sim.report.topics.fairness import has_failed, prices_title
 from sim.study.questions.balance import Balance
 from sim.study.questions.compare import Comparison
 from sim.study.questions.price import Pricing

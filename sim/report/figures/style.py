@@ -5,7 +5,7 @@ from typing import Any
 from matplotlib.colors import to_hex, to_rgb
 
 from sim.report.figures.lettering import TYPE_PT
-from sim.report.forces import in_colour_order
+from sim.report.phrases.forces import in_colour_order
 from sim.scenario.schema.scenario import Scenario
 
 INK, FAINT_INK, GREY, RULE = "#222222", "#555555", "#767676", "#e6e6e6"

@@ -10,17 +10,17 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from sim.forks import check_not_forked
-from sim.report.doubt import marked
-from sim.report.fair_values import fair_values, is_numeric
 from sim.report.figures import frame, scales, style
 from sim.report.figures.factors import mark_fair, rule_factor, write_above
 from sim.report.figures.fair_line import draw_fair_line
 from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out
 from sim.report.figures.lettering import LINE_PT, TYPE_PT, fitted, height_pt, width_pt
-from sim.report.forces import in_colour_order
-from sim.report.sweeps import measure_at
-from sim.report.varied import varied_in
-from sim.report.wording import Wording
+from sim.report.phrases.doubt import marked
+from sim.report.phrases.forces import in_colour_order
+from sim.report.phrases.varied import varied_in
+from sim.report.phrases.wording import Wording
+from sim.report.questions.sweep import measure_at
+from sim.report.topics.fair_values import fair_values, is_numeric
 from sim.study.questions.sweep import Sweep, SweepPoint
 from sim.values.errors import InputError, unknown
 from sim.words import capital, counted, listed

@@ -26,9 +26,9 @@ from sim.report.figures.formations import (
     track_of,
 )
 from sim.report.figures.lettering import width_pt
-from sim.report.forces import in_colour_order
-from sim.report.legs import UnitKey, key_of, legs_of
-from sim.report.wording import Wording
+from sim.report.phrases.forces import in_colour_order
+from sim.report.phrases.wording import Wording
+from sim.report.replays.legs import UnitKey, key_of, legs_of
 from sim.scenario.schema.ruleset import YARDS_IN_NAUTICAL_MILE
 from sim.study.replays.replay import Replay
 from sim.words import listed

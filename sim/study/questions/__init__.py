@@ -1,1 +1,1 @@
-"""The eight questions, each with its function and its result."""
+"""The questions, each with its function and its result."""

@@ -2,9 +2,9 @@ import pytest
 
 import sim
 from sim.families.signals.keys import When
-from sim.report.branch import branch_report, change_title
 from sim.report.figures.branches import change_made
-from sim.report.outline import outline_of
+from sim.report.pages.outline import outline_of
+from sim.report.questions.branch import branch_report, change_title
 from sim.study.advice.words import Phrasing
 from tests.study.branching.gunboats import GUNBOATS, HIT, HIT_KEY, exact_odds, first_run_with
 from tests.support import armed, events_of, one_on_one, printed, ship, track_of, unit

@@ -1,0 +1,1 @@
+"""A report as HTML, for a page or a notebook."""

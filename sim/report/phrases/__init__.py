@@ -1,0 +1,1 @@
+"""How a figure, a key or a value is written."""

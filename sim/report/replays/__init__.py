@@ -1,0 +1,1 @@
+"""One battle, as a printed log or as a page that plays it."""

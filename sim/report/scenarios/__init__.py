@@ -1,0 +1,1 @@
+"""A scenario in words: its forces, its terms and its inputs."""

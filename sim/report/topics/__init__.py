@@ -1,0 +1,1 @@
+"""Parts of the questions' reports, each on one subject."""
