@@ -10,8 +10,10 @@ def figure(number: float) -> str:
     return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int | str, noun: str) -> str:
+    """As in "2 hits" or "+1 point". The `number` may be one that is already written."""
+    written = number if isinstance(number, str) else f"{number:,}"
+    return f"{written} {noun}{'' if written.lstrip('+-') == '1' else 's'}"
 
 
 def outcome(name: str) -> str:

@@ -14,7 +14,6 @@ from sim.scenario.reading.files import Table
 from sim.study.questions.run import RUNS, Batch
 from sim.study.store.shell import command_line
 from sim.values.errors import InputError
-from sim.words import capital
 
 SEED = 1
 FIRST_LOOK = 100
@@ -100,8 +99,7 @@ class Odds:
 def _found(batch: Batch) -> Table:
     wording = Wording(batch.scenario)
     outcomes = [
-        {"name": name, "title": wording.side(name) if name in batch.scenario.sides else capital(name), "p": own.p}
-        | chance(own.p, own.low, own.high)._asdict()
+        {"name": name, "title": wording.side_label(name), "p": own.p} | chance(own.p, own.low, own.high)._asdict()
         for name, own in batch.outcomes.items()
     ]
     losses = most_lost(batch, wording)

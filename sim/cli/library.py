@@ -105,7 +105,8 @@ def check(
         lay_out(scenario)  # which compiles their rules
     units = sum(ship.unit.present for roster in scenario.rosters.values() for ship in roster.values())
     units += sum(flight.present for flights in scenario.flights.values() for flight in flights.values())
-    print(f"{file}: OK, {len(scenario.sides)} sides, {units:,} units, {counted(len(scenario.variants), 'variant')}")
+    counts = {"side": len(scenario.sides), "unit": units, "variant": len(scenario.variants)}
+    print(f"{file}: OK, {', '.join(counted(number, noun) for noun, number in counts.items())}")
 
 
 def new(

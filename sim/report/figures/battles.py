@@ -152,7 +152,7 @@ def _chance(label: str, share: float, low: float, high: float, look: int | None)
 
 def _key_to_sides(wording: Wording, units: Iterable[Unit]) -> dict[str, Any]:
     shown, sides = {side for side, _ in units}, in_colour_order(wording.scenario.sides)
-    return {wording.side(side): sign(look) for look, side in enumerate(sides) if side in shown}
+    return {wording.side_label(side): sign(look) for look, side in enumerate(sides) if side in shown}
 
 
 def _mounting(ax: Axes, sample: Sample, units: list[Unit], lost_by: Callable[..., NDArray[Any]], battles: int) -> Axes:
@@ -165,7 +165,7 @@ def _mounting(ax: Axes, sample: Sample, units: list[Unit], lost_by: Callable[...
             lost, times, line = lost_by(side, times_s), times_s / scale.size, style.line(look)
             low, _, high = np.quantile(lost, PERCENTILES, axis=1, method="inverted_cdf")
             ax.fill_between(times, low, high, step="post", alpha=0.16, **line)
-            (handles[wording.side(side)],) = ax.step(times, lost.mean(axis=1), where="post", linewidth=2, **line)
+            (handles[wording.side_label(side)],) = ax.step(times, lost.mean(axis=1), where="post", linewidth=2, **line)
     most, length_pt = max(ax.get_ylim()[1], 1), frame.room_pt(ax) - frame.AXIS_PT
     ax.set(xlim=(0, last_s / scale.size), ylim=(-0.02 * most, most))
     if scenario.begins:

@@ -124,7 +124,7 @@ class _Chart:
 
     def key(self, ax: Axes) -> dict[str, Any]:
         handles: dict[str, Any] = {
-            self.wording.side(side): Line2D([], [], markersize=3, **style.marker(look) | style.line(look))
+            self.wording.side_label(side): Line2D([], [], markersize=3, **style.marker(look) | style.line(look))
             for look, side in enumerate(self.sides)
         }
         signs = {
@@ -156,7 +156,7 @@ class _Chart:
                 if own.guide[0] == side
             ]
             if names:
-                yield f"{self.wording.side(side)}: {listed(names, MOST_LISTED)}."
+                yield f"{self.wording.side_label(side)}: {listed(names, MOST_LISTED)}."
 
     def label(self, ax: Axes, is_lettered: bool) -> None:
         """In order of need, since a label that finds no room is left out."""

@@ -15,13 +15,15 @@ from sim.values.clock import clock_at, is_clock_time, moment
 from sim.values.errors import printable
 from sim.values.fields import ON_THE_CHART
 from sim.values.quantities import split_quantity
-from sim.words import listed, spaced
+from sim.words import counted, listed, spaced
 
 SPREADS = {
     "uniform": "anywhere from {} to {}",
     "normal": "{}, give or take {}",
     "triangular": "{0} to {2}, likeliest {1}",
 }
+_SIGNS = {"": "", "%": "%", "deg": "°"}
+_COUNTED = ("hits", "lengths", "mils", "moves", "rounds", "tons", "tubes")
 _NAME = re.compile(r"[^\W\d][\w-]*")
 
 
@@ -59,8 +61,10 @@ class Unit:
         return self.after(exact if place is None or isinstance(value, int) else digits.number(own, place))
 
     def after(self, figure: str) -> str:
-        signs = {"": "", "%": "%", "deg": "°", "moves": " move" if figure == "1" else " moves"}
-        return figure + signs.get(self.name, f" {self.name}")
+        noun, space, rest = self.name.partition(" ")
+        if noun in _COUNTED:
+            return counted(figure, noun.removesuffix("s")) + space + rest
+        return figure + _SIGNS.get(self.name, f" {self.name}")
 
 
 def unit_typed(typed: Iterable[Any], documented: str, scenario: Scenario) -> Unit:

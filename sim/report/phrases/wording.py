@@ -14,7 +14,7 @@ from sim.scenario.wording.keys import Meaning, meaning_of
 from sim.scenario.wording.metrics import is_amount, is_fate, metric_words, parsed
 from sim.scenario.wording.titles import Titles
 from sim.values.errors import BadKeyError, InputError
-from sim.words import capital, followed, outcome
+from sim.words import capital, counted, followed, outcome
 
 BASELINE = "As it stands"
 
@@ -48,7 +48,7 @@ class Wording(Titles):
             return digits.duration(seconds, place)
         round_s = 60 * self.scenario.rules.move
         rounds = digits.number(seconds / round_s, None if place is None else place + round(math.log10(round_s)))
-        return f"{rounds} round{'s' * (rounds != '1')}"
+        return counted(rounds, "round")
 
     def label(self, key: str) -> Keyed:
         """For an outcome, a metric or a sum of metrics."""

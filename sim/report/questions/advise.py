@@ -62,7 +62,7 @@ def change(found: Advice, wording: Wording, difference: Difference) -> Stated:
         return stated(wording.writer(found.measure or "", low, high), middle, low, high, difference.unsure)
     place = max(digits.place_of(100 * low, 100 * high) or 0, 0)
     points = stated(lambda share: digits.number(100 * share, place), middle, low, high, difference.unsure)
-    return points._replace(value=f"{points.value} point{'s' * (points.value != '1')}")
+    return points._replace(value=counted(points.value, "point"))
 
 
 def _answer(found: Advice, wording: Wording) -> str:

@@ -139,9 +139,16 @@ class _Told:
 
     @property
     def interval(self) -> str:
-        return marked(digits.span(self.found.low or 0, self.found.high or 0, self.value), self.found.unsure)
+        return marked(digits.span(self.found.low or 0, self.found.high or 0, self.roughly), self.found.unsure)
 
     def value(self, value: float) -> str:
+        """At a step, with enough places to show which side of it the value is on."""
+        if not self.found.neighbours:
+            return self.roughly(value)
+        below, above = sorted(tried.value for tried in self.found.neighbours)
+        return self.varied.value(value, 0, (above - below) / 5)
+
+    def roughly(self, value: float) -> str:
         """With just enough places to tell the ends of the interval apart."""
         found = self.found
         width = (found.high or 0) - (found.low or 0) or (found.tried[-1].value - found.tried[0].value) / 50

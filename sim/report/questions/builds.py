@@ -50,7 +50,7 @@ def fleet_words(fleet: Build, wording: Wording) -> str:
 
 
 def points(amount: float) -> str:
-    return f"{_in_full(amount)} point{'s' * (amount != 1)}"
+    return counted(_in_full(amount), "point")
 
 
 def whole_percent(share: float) -> str:

@@ -84,16 +84,22 @@ def headline_measure(found: Comparison) -> str:
     return _headline(found, changes)[1].name if changes else found.measure
 
 
+def _is_measure_chosen(found: Comparison) -> bool:
+    return found._asked.get("measure") is not None or found.measure != next(iter(found.scenario.sides))
+
+
 def _headline(found: Comparison, changes: dict[str, dict[str, Change]]) -> tuple[str, Change]:
-    """The greatest clear change and its what-if or, if none is clear, the greatest that could have been missed."""
+    """The greatest clear change and its what-if or, if none is clear, the greatest that could have been missed.
+
+    It is of the measure, if the user chose one.
+    """
     measured = {name: own[found.measure] for name, own in changes.items()}
     chances = [
         (name, own) for name, each in changes.items() for own in each.values() if own.wording.is_chance(own.name)
     ]
     outcomes = [(name, own) for name, own in chances if own.name in found.scenario.sides]
     # The first side's wins are the measure by default, but hardly move where she seldom wins.
-    is_default = found.measure == next(iter(found.scenario.sides))
-    for candidates in (outcomes if is_default else [], [*measured.items()], chances):
+    for candidates in [[*measured.items()]] if _is_measure_chosen(found) else [outcomes, chances]:
         if clear := [(name, own) for name, own in candidates if own.is_clear]:
             return max(clear, key=lambda named: abs(named[1].difference.diff))
     return max(measured.items(), key=lambda named: max(named[1].difference.high, -named[1].difference.low))
@@ -104,10 +110,14 @@ def _answer(found: Comparison, changes: dict[str, dict[str, Change]]) -> str:
     answer = f"With {quoted(what_if_title(found, name))}, {own.sentence}{_in_its_place(own, changes[name])}."
     if len(changes) == 1:
         return answer
+    is_chosen = _is_measure_chosen(found)
     if not own.is_clear:
-        return f"None of the {len(changes):,} what-ifs makes a clear difference. {answer}"
+        to_what = f" to {own.wording.subject(own.name)}" * is_chosen
+        return f"None of the {len(changes):,} what-ifs makes a clear difference{to_what}. {answer}"
     clear = sum(
-        any(its.is_clear for its in each.values() if its.wording.is_chance(its.name) or its.name == found.measure)
+        each[found.measure].is_clear
+        if is_chosen
+        else any(its.is_clear for its in each.values() if its.wording.is_chance(its.name))
         for each in changes.values()
     )
     which = "all of which" if clear == len(changes) else f"of which {clear:,}"

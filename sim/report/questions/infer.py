@@ -173,7 +173,8 @@ def _method(found: Inference) -> str:
     how = "matched the whole record" if found.exact else "came nearest to the record"
     method = (
         f"Each of {found.points:,} draws of the unknowns was fought {counted(found.runs, 'time')}. The answer is from "
-        f"the {counted(found.kept, 'battle')} that {how}, which are worth {found.effective_draws:,} independent draws."
+        f"the {counted(found.kept, 'battle')} that {how}, which are worth "
+        f"{counted(found.effective_draws, 'independent draw')}."
     )
     if found.exact:
         return method

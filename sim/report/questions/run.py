@@ -40,7 +40,7 @@ def endings_and_fates(batch: Batch, wording: Wording, causes: Causes | None) -> 
     reasons = (f"{ENDINGS[reason]}, {chance(own.p, own.low, own.high).value}" for reason, own in endings)
     yield Words(f"Why they ended: {'; '.join(reasons)}.")
     if batch.scenario.victory.at_time_limit == "points":
-        points = {wording.side(side): batch.metrics[f"{side}.points"] for side in batch.scenario.sides}
+        points = {wording.side_label(side): batch.metrics[f"{side}.points"] for side in batch.scenario.sides}
         means = (
             f"{side} {digits.number(own.mean, digits.place_of(own.low, own.high))}" for side, own in points.items()
         )

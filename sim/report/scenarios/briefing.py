@@ -37,8 +37,8 @@ def order_of_battle(scenario: Scenario) -> Iterator[str]:
         ships = [wording.unit((side, name)) for name, ship in roster.items() if ship.unit.present]
         aircraft = sum(flight.count or 0 for flight in scenario.flights[side].values() if flight.present)
         forces = [listed(ships, MOST_SHIPS_NAMED), f"{aircraft:,} aircraft" * bool(aircraft)]
-        name = f" ({title_from(side)})" * (title_from(side) not in wording.side(side))
-        yield f"{wording.side(side)}{name}: {', with '.join(filter(None, forces)) or 'nobody'}."
+        name = f" ({title_from(side)})" * (title_from(side) not in wording.side_label(side))
+        yield f"{wording.side_label(side)}{name}: {', with '.join(filter(None, forces)) or 'nobody'}."
 
 
 def terms_of_victory(scenario: Scenario) -> str:

@@ -57,7 +57,7 @@ class _Opening:
 
 
 def _class_of(wording: Wording, profile: Profile) -> str:
-    return f"{wording.unit_class(profile.unit.class_name)} ({wording.side(profile.side)})"
+    return f"{wording.unit_class(profile.unit.class_name)} ({wording.side_label(profile.side)})"
 
 
 def _results(throw: Throw, is_pooled: bool) -> str:

@@ -58,7 +58,7 @@ def _mapless_forces(wording: Wording) -> Iterator[Piece]:
         yield heading(f"{name}: {side.title}" if side.title else name)
         rows = (
             [
-                wording.unit((name, entry)),
+                capital(wording.unit((name, entry))),
                 entry + " (absent)" * (not unit.present),
                 unit.class_name,
                 str(1 if unit.count is None else unit.count),

@@ -9,6 +9,7 @@ from sim.report.phrases.wording import Wording
 from sim.scenario.metrics import terms_of
 from sim.study.questions.compare import Comparison, WhatIf
 from sim.study.statistics.differences import Difference
+from sim.words import counted
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class Change:
     def interval(self) -> str:
         own = self.difference
         low, high = (self.amount(end, is_signed=True) for end in (own.low, own.high))
-        return marked(high if low == high else f"{low.removesuffix(' points')} to {high}", own.unsure)
+        if low != high and self.wording.is_chance(self.name):
+            return marked(f"{low.split()[0]} to {high.split()[0]} points", own.unsure)
+        return marked(high if low == high else f"{low} to {high}", own.unsure)
 
     @property
     def sentence(self) -> str:
@@ -69,8 +72,7 @@ class Change:
         margin = min(margin, (own.high - own.low) / 2, min(abs(own.low), abs(own.high)) if own.sign else math.inf)
         if self.wording.is_chance(self.name):
             place = digits.place_of(-100 * margin, 100 * margin)
-            size = digits.number(100 * abs(change), place and max(place, 0))
-            size += " point" if size == "1" and not is_signed else " points"
+            size = counted(digits.number(100 * abs(change), place and max(place, 0)), "point")
         else:
             size = self.wording.writer(self.name, -margin, margin)(abs(change))
         is_nothing = not size.partition(" ")[0].strip("0.")

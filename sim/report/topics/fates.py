@@ -54,7 +54,7 @@ def _fates(batch: Batch, wording: Wording, ships: list[UnitKey], causes: Causes 
     real = {ship: on_record(wording, f"{'.'.join(ship)}.lost") for ship in ships}
     columns: dict[str, list[str]] = {
         capital(noun): [_titled(wording, ship) for ship in ships],
-        "Side": [wording.side(side) for side, _ in ships],
+        "Side": [wording.side_label(side) for side, _ in ships],
         "Lost": [odds[ship].value for ship in ships],
         "95% interval": [odds[ship].interval for ship in ships],
         "In the real battle": [real[ship] or "" for ship in ships],

@@ -48,6 +48,8 @@ def meaning_of(titles: Titles, path: Sequence[str]) -> Meaning:
         constants = titles.scenario.rules._declared_constants()
         if path[2] in constants:
             return _constant(path[2], constants[path[2]])
+    if len(path) == 5 and tuple(path[::2]) == ("sides", "units", "count"):
+        return _count(titles, path[1], path[3])
     shape, subject, owners, frame, words = Shape(Said(), "", type(titles.scenario)), "", list[str](), "{}", ""
     for depth, key in enumerate(path):
         origin, items = get_origin(shape.kind), get_args(shape.kind)
@@ -108,6 +110,12 @@ def _item(titles: Titles, path: Sequence[str], noun: str) -> str:
         case [*_, place] if place.isdecimal():
             return f"{noun} {int(place) + 1}"
     return f"{noun} {title_from(path[-1])}"
+
+
+def _count(titles: Titles, side: str, name: str) -> Meaning:
+    if name in titles.scenario.flights.get(side, ()):
+        return Meaning("number of aircraft", (f"in {titles.unit((side, name))}",))
+    return Meaning("size", (f"of {titles.group((side, name))}",))
 
 
 def _constant(name: str, constant: Constant) -> Meaning:

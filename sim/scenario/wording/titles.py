@@ -20,6 +20,8 @@ UnitKey = tuple[str, str]  # side and name
 Named = TypeVar("Named", bound=Hashable)
 
 _BORE = re.compile(r"\d+(?:\.\d+)?[ -]?(?:cm|mm|inch|in|pounder)\b")
+_ADJECTIVE = re.compile(r"(?:an|ish|ese|ch|Allied|Greek|Soviet)$")
+_DEFINITE = re.compile(r"^[Tt]he |['\N{RIGHT SINGLE QUOTATION MARK}]s? ")
 _SISTERS = re.compile(r"( class\b[^(]*) \(.*\)$")
 
 
@@ -36,6 +38,12 @@ class Titles:
         self.scenario, self._what_ifs = scenario, (*what_ifs, *scenario.variants.values())
 
     def side(self, name: str) -> str:
+        """As it stands in a sentence. With no title of its own, "german" is "the German side"."""
+        label, own = self.side_label(name), self.scenario.sides.get(name)
+        return f"the {label} side" if not (own and own.title) and _ADJECTIVE.search(label) else label
+
+    def side_label(self, name: str) -> str:
+        """As it stands alone, in a table or a key."""
         return self._sides.get(name) or title_from(name)
 
     def unit(self, key: UnitKey) -> str:
@@ -43,10 +51,17 @@ class Titles:
         if key in self._units:
             return self._units[key]
         side, name = key
-        if side in self.scenario.sides and (entry := self.scenario.sides[side].units.get(name)):
-            return f"{entry.title or title_from(name)} group"
+        if side in self.scenario.sides and name in self.scenario.sides[side].units:
+            return self.group(key)
         titles = (value_at(own, ("sides", side, "units", name, "title")) for own in self._what_ifs)
         return " ".join(str(next(filter(None, titles), title_from(name))).split())
+
+    def group(self, key: UnitKey) -> str:
+        """All the ships of an entry, as in "the Gunboat group" or "Beatty's destroyer group"."""
+        side, name = key
+        entry = self.scenario.sides[side].units.get(name) if side in self.scenario.sides else None
+        title = (entry.title or title_from(name)) if entry else self.unit(key)
+        return f"{title} group" if _DEFINITE.search(title) else f"the {title} group"
 
     def named(self, name: str) -> str:
         """A unit, given as "SIDE.UNIT"."""
@@ -99,7 +114,7 @@ class Titles:
     @cached_property
     def _units(self) -> dict[UnitKey, str]:
         titles = {key: title_from(title) if title == key[1] else title for key, title in self.scenario.titles.items()}
-        by_side = _told_apart(titles, {key: self.side(key[0]) for key in titles})
+        by_side = _told_apart(titles, {key: self.side_label(key[0]) for key in titles})
         shared = Counter(by_side.values())
         places = {key: str(place) for place, key in enumerate(titles, start=1)}
         return _told_apart({key: titles[key] if shared[own] > 1 else own for key, own in by_side.items()}, places)

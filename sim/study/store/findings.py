@@ -28,6 +28,7 @@ from sim.study.store.recorded import with_classes_of
 from sim.study.store.results import Results
 from sim.study.store.summing import batch_in_rows
 from sim.values.errors import InputError
+from sim.words import counted
 
 _KINDS = {
     "run": Batch,
@@ -54,7 +55,9 @@ def result_in(results: Results) -> Any:
         return _marked(batch_in_rows([results]), results)
     can_resume = results._can_fight or (results._unplugged and is_current(results.manifest))
     mend = "run its command again to resume it" if can_resume else only_readable(results.folder, results.manifest)
-    raise InputError(f"{results.folder}: its {question} study is not finished, and holds {held:,} runs; {mend}")
+    raise InputError(
+        f"{results.folder}: its {question} study is not finished, and holds {counted(held, 'run')}; {mend}"
+    )
 
 
 def _marked(result: Any, results: Results) -> Any:
