@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import validate_call
 
-from sim.app import forces, placing, records
+from sim.app import forces, history, placing
 from sim.app.folder import file_of, free_file, is_own
 from sim.app.journal import Journal, battle_after, note_edit
 from sim.app.reading import Reading, at, read
@@ -38,7 +38,7 @@ ACTIONS = {
     "place": _checked(placing.place),
     "place-from": _checked(placing.place_from),
     "draw": _checked(placing.draw),
-    "record": _checked(records.record),
+    "record": _checked(history.record),
     "add-unit": _checked(forces.add_unit),
     "add-class": _checked(forces.add_class),
     "remove-unit": _checked(forces.remove_unit),

@@ -45,8 +45,10 @@ def inside(path: Path) -> Path:
 
 def text_of(path: Path) -> str:
     """With its own line ends and any byte order mark."""
-    read_text(path)  # which explains a file that is not text
-    return read_bytes(path, limits.FILE_BYTES).decode()
+    try:
+        return read_bytes(path, limits.FILE_BYTES).decode()
+    except UnicodeDecodeError:
+        return read_text(path)  # which explains a file that is not text
 
 
 def save(path: Path, text: str, *, new: bool = False) -> None:

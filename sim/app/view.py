@@ -7,9 +7,9 @@ from typing import Any
 from sim.app.chart import chart_of
 from sim.app.editing import plain_text
 from sim.app.folder import file_of, is_own
+from sim.app.history import records_in_words
 from sim.app.journal import Journal
 from sim.app.reading import Reading, at, entries
-from sim.app.records import records_in_words
 from sim.report.phrases.forces import in_colour_order
 from sim.report.phrases.wording import Wording
 from sim.scenario.metrics import measurable, outcome_names

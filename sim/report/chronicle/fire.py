@@ -2,8 +2,9 @@
 
 from sim.core.events import Entry
 from sim.core.tickets import REMARKS, weapon_of
-from sim.report.replays.legs import UnitKey, key_of
+from sim.report.replays.legs import key_of
 from sim.report.replays.narrative import Teller
+from sim.scenario.wording.titles import UnitKey
 from sim.words import counted
 
 _LOADS = {"bombs": ("bomb", "bombs"), "air_torpedoes": ("torpedo", "torpedoes"), "tubes": ("torpedo", "torpedoes")}

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 
 from sim.report.chronicle.steps import Steps, by_unit, changes
-from sim.report.replays.legs import UnitKey
 from sim.scenario.schema.scenario import Scenario
+from sim.scenario.wording.titles import UnitKey
 
 
 class Knowledge:

@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 
 from sim.core.events import Entry
-from sim.report.replays.legs import UnitKey, key_of
+from sim.report.replays.legs import key_of
+from sim.scenario.wording.titles import UnitKey
 
 FEW_UNITS = 24  # In a battle of no more, every unit matters.
 MAJOR_SHARE = 0.25  # of the life of the largest

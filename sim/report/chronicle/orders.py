@@ -1,18 +1,16 @@
 """What each unit is about and why, from the duties that the chronicle noted and the orders that she obeyed."""
 
-from collections.abc import Callable
-from typing import Any
-
 from sim.core.events import Entry
 from sim.families.air.records import Mission, Task
 from sim.families.appraisal.events import decision_in_words
 from sim.families.chronicle.records import Duty
 from sim.families.command.order_keys import order_in_words
 from sim.report.chronicle.steps import Steps, changes
-from sim.report.replays.legs import UnitKey
 from sim.report.replays.narrative import Teller
 from sim.scenario.schema.forces import Order
-from sim.words import capital, listed, spaced
+from sim.scenario.wording.conditions import conditions_in_words
+from sim.scenario.wording.titles import UnitKey
+from sim.words import capital, listed
 
 _COURSE_KEYS = {"heading_deg", "turn_deg", "turn_away_deg", "route"}
 _FORCED = {
@@ -85,7 +83,7 @@ class Orders:
         order, when = note["order"], self._steps.when(note["step"])
         grounds = f"The scenario's {'signal' if note['is_signal'] else 'order'}, given {when}"
         if order.when:
-            grounds += f" because {conditions_in_words(order, self._teller)}"
+            grounds += f" because {why_given(order, self._teller)}"
         self._obeyed_at = note["step"]
         self._take(note | note["details"], grounds, order.doctrine)
 
@@ -162,19 +160,9 @@ class Orders:
         return order, _TASKS.get(note["task"], "The mission that the scenario gives")
 
 
-def conditions_in_words(order: Order, teller: Teller) -> str:
-    """As they finish the sentence "It was given because ..."."""
+def why_given(order: Order, teller: Teller) -> str:
+    """Its conditions, as they finish the sentence "It was given because ..."."""
 
-    wordings: dict[str, Callable[[Any], str]] = {
-        "enemy_within": lambda yards: f"an enemy was within {teller.distance(yards)}",
-        "enemy_beyond": lambda yards: f"the nearest enemy was beyond {teller.distance(yards)}",
-        "sights": lambda name: f"{teller.named(name)} had been sighted",
-        "lost": lambda name: f"{teller.named(name)} was known to be lost",
-        "crippled": lambda name: f"{teller.named(name)} was known to be crippled",
-        "torpedoes_sighted": lambda are: f"{'' if are else 'no '}torpedo tracks were in sight",
-        "life_below": lambda share: f"life had fallen below {share:.0%}",
-        "in_zone": lambda zone: f"the zone “{spaced(zone)}” had been reached",
-    }
     when = order.when.model_dump(exclude_none=True) if order.when else {}
-    conditions = ["its time had come"] * bool(order.at) + [wordings[key](given) for key, given in when.items()]
-    return listed(conditions) + ", after a delay" * bool(order.delay)
+    conditions = conditions_in_words(when, teller, teller.distance, are_met=True)
+    return listed(["its time had come"] * bool(order.at) + conditions) + ", after a delay" * bool(order.delay)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from sim.core.events import Entry
 from sim.engine.log import Stamp
 from sim.report.phrases.digits import clock
-from sim.report.replays.legs import UnitKey, key_of
+from sim.report.replays.legs import key_of
 from sim.scenario.dice.volleys import phases_played
+from sim.scenario.wording.titles import UnitKey
 from sim.study.replays.replay import Replay
 
 SETTING_OUT, LONG_MOVE = -1, -2  # in place of a phase

@@ -9,9 +9,10 @@ from sim.core.events import Entry
 from sim.report.chronicle.fire import fire_in_words, target_of, volleys
 from sim.report.chronicle.knowledge import Knowledge
 from sim.report.chronicle.moments import Moments
-from sim.report.chronicle.orders import conditions_in_words
-from sim.report.replays.legs import UnitKey, key_of
+from sim.report.chronicle.orders import why_given
+from sim.report.replays.legs import key_of
 from sim.report.replays.narrative import Teller
+from sim.scenario.wording.titles import UnitKey
 from sim.words import capital, counted, listed
 
 # What can be seen of an enemy. His orders, his thoughts and the state of his engines cannot.
@@ -100,7 +101,7 @@ class Story:
                 text += f"; {len(others)} more {'comes' if len(others) == 1 else 'come'} in sight"
             orders = [note["order"] for note in notes]
             if orders and orders[0].when and all(order == orders[0] for order in orders):
-                text += f", because {conditions_in_words(orders[0], self._teller)}"
+                text += f", because {why_given(orders[0], self._teller)}"
             targets = [target_of(event) for event in (first, *others) if "target" in event]
             units = [*dict.fromkeys([*company, *targets, *self._credited(first)])]
             is_overtaken = first["event"] == "crippled" and key_of(first) in wrecked

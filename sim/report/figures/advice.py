@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from sim.report.figures import frame, scales, style
 from sim.report.figures.forest import Forest, Row
 from sim.report.phrases.wording import BASELINE, Wording
-from sim.report.questions.advise import ADVISED, level, payoff_words
+from sim.report.questions.advise import ADVISED, level
 from sim.study.questions.advise import Advice
 from sim.words import capital, counted, quoted
 
@@ -36,7 +36,7 @@ def advice(result: Advice, ax: Axes | None = None) -> Axes:
         row._replace(middle=row.middle / scale.size, low=row.low / scale.size, high=row.high / scale.size)
         for row in rows
     ]
-    forest = Forest(ax, capital(payoff_words(result, wording)), rows, scale.unit.capitalize())
+    forest = Forest(ax, capital(wording.payoff(result.side, result.measure)), rows, scale.unit.capitalize())
     if scale.is_chance:
         ax = forest.draw_chances()
     else:

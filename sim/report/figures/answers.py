@@ -12,7 +12,7 @@ from sim.report.figures.inline import inline
 from sim.report.phrases.forces import loss_metrics
 from sim.report.questions.branch import is_only_a_line
 from sim.report.questions.compare import headline_measure
-from sim.report.questions.validate import fair_test
+from sim.report.questions.validate import out_of_sample_coverage
 from sim.study.questions.advise import Advice
 from sim.study.questions.balance import Balance
 from sim.study.questions.branch import Branch
@@ -50,7 +50,7 @@ def figures_of(result: Any) -> Iterator[Markup]:
     elif isinstance(result, Branch):
         yield from _branch_figures(result)
     elif isinstance(result, Validation):
-        if fair_test(result):
+        if out_of_sample_coverage(result):
             yield inline(history.trust, result)
         for name in dict.fromkeys(own.scenario for own in result.observations):
             yield inline(history.record, result, scenario=name)

@@ -14,8 +14,9 @@ from sim.report.figures.forest import MOST_ROWS, Forest, Row, left_out, sign
 from sim.report.phrases import digits
 from sim.report.phrases.forces import in_colour_order, kinds_in, noun_for
 from sim.report.phrases.wording import Wording
+from sim.scenario.wording.titles import UnitKey
 from sim.study.questions.run import Batch
-from sim.study.replays.sample import Battles, Sample, Unit, batch_in, sample_of
+from sim.study.replays.sample import Battles, Sample, batch_in, sample_of
 from sim.study.statistics.estimates import PERCENTILES
 from sim.values.errors import InputError, unknown
 from sim.words import counted, listed
@@ -80,7 +81,7 @@ def hits(result: Battles, ax: Axes | None = None, *, on: Literal["all", "surface
         raise InputError(f"on: {unknown('kind of target', on, _TARGETS)}")
     sample = sample_of(result)
     wording, flights = Wording(sample.batch.scenario), flights_of(sample.batch)
-    taken: dict[Unit, dict[Unit, float]] = defaultdict(dict)
+    taken: dict[UnitKey, dict[UnitKey, float]] = defaultdict(dict)
     for (firer, target), count in sample.hits.items():
         if on in ("all", "air" if target in flights else "surface"):
             taken[target][firer] = count
@@ -130,7 +131,7 @@ def distribution(result: Battles, ax: Axes | None = None, *, metric: str = "dura
     return ax
 
 
-def ships_of(batch: Batch) -> list[Unit]:
+def ships_of(batch: Batch) -> list[UnitKey]:
     """Every piece that is present, but for the airfields that were never lost."""
     lost = {unit: batch.metrics.get(f"{_key(unit)}.lost") for unit in batch.scenario.titles}
     kinds = kinds_in(batch.scenario)
@@ -141,7 +142,7 @@ def ships_of(batch: Batch) -> list[Unit]:
     ]
 
 
-def flights_of(batch: Batch) -> list[Unit]:
+def flights_of(batch: Batch) -> list[UnitKey]:
     flights = (unit for unit, kind in kinds_in(batch.scenario).items() if kind == "flight")
     return [flight for flight in flights if f"{_key(flight)}.lost" in batch.metrics]
 
@@ -150,12 +151,14 @@ def _chance(label: str, share: float, low: float, high: float, look: int | None)
     return Row(label, share, low, high, digits.percent(share, digits.place_of(low, high)), look)
 
 
-def _key_to_sides(wording: Wording, units: Iterable[Unit]) -> dict[str, Any]:
+def _key_to_sides(wording: Wording, units: Iterable[UnitKey]) -> dict[str, Any]:
     shown, sides = {side for side, _ in units}, in_colour_order(wording.scenario.sides)
     return {wording.side_label(side): sign(look) for look, side in enumerate(sides) if side in shown}
 
 
-def _mounting(ax: Axes, sample: Sample, units: list[Unit], lost_by: Callable[..., NDArray[Any]], battles: int) -> Axes:
+def _mounting(
+    ax: Axes, sample: Sample, units: list[UnitKey], lost_by: Callable[..., NDArray[Any]], battles: int
+) -> Axes:
     """A line and a band for each side that has any of the `units`."""
     scenario, last_s = sample.batch.scenario, max(sample.values("duration_s").max(), 1)
     scale = scales.Scale(size=60) if scenario.begins else scales.time_scale(Wording(scenario), last_s)
@@ -187,7 +190,7 @@ def _lost_by(sample: Sample, side: str, times_s: NDArray[np.float64]) -> NDArray
     return lost
 
 
-def _firers(wording: Wording, counts: dict[Unit, float]) -> str:
+def _firers(wording: Wording, counts: dict[UnitKey, float]) -> str:
     ranked = sorted(counts, key=lambda firer: -counts[firer])
     if len(ranked) == 1:
         return f"by {wording.unit(ranked[0])}"
@@ -207,5 +210,5 @@ def _bins(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.arange(values.min() - step / 2, values.max() + width - step / 4, width)
 
 
-def _key(unit: Unit) -> str:
+def _key(unit: UnitKey) -> str:
     return ".".join(unit)

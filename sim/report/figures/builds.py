@@ -4,8 +4,9 @@ from matplotlib.axes import Axes
 
 from sim.report.figures import frame, scales
 from sim.report.figures.forest import Forest, Row, left_out
+from sim.report.phrases.digits import whole_percent
 from sim.report.phrases.wording import Wording
-from sim.report.questions.builds import fleet_words, points, whole_percent
+from sim.report.questions.builds import fleet_words, points
 from sim.study.questions.builds import Builds
 
 MOST_FLEETS = 12

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sim.core.events import Entry
 from sim.report.phrases.wording import Wording
-from sim.report.replays.legs import UnitKey
+from sim.scenario.wording.titles import UnitKey
 
 # Up to so many units, each has a track of her own.
 FEW_UNITS = 6

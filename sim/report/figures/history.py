@@ -12,7 +12,7 @@ from sim.report.figures import frame, style
 from sim.report.figures.forest import Forest, Row, sign
 from sim.report.phrases import digits
 from sim.report.phrases.wording import Wording
-from sim.report.questions.validate import KIND_WORDS, fair_test, held, unseen
+from sim.report.questions.validate import KIND_WORDS, out_of_sample, out_of_sample_coverage, share_inside
 from sim.study.questions.validate import Coverage, Observed, Validation
 from sim.study.statistics.history import OUTSIDE
 from sim.values.errors import InputError, unknown
@@ -29,7 +29,7 @@ def trust(result: Validation, ax: Axes | None = None) -> Axes:
 
     It counts figures of grades A and B, by the constants that were fitted without their battle where there are such.
     """
-    whole = fair_test(result)
+    whole = out_of_sample_coverage(result)
     kinds = {capital(KIND_WORDS[kind]): own for kind, own in whole.kinds.items()} if whole else {}
     kinds |= {"All figures": whole} if whole and len(kinds) != 1 else {}
     rows = [_covered(*named) for named in kinds.items()]
@@ -76,14 +76,14 @@ def in_sheets(result: Validation, scenario: str | None = None) -> Iterator[Valid
 
 
 def _covered(label: str, coverage: Coverage) -> Row:
-    inside, odds = round(coverage.inside * coverage.observations), held(coverage)
+    inside, odds = round(coverage.inside * coverage.observations), share_inside(coverage)
     note = f"{inside:,} of {coverage.observations:,}"
     return Row(label, coverage.inside, odds.low, odds.high, note, int(odds.high < DUE))
 
 
 def _placed(observed: Observed, wording: Wording, names_battle: bool) -> Row:
     """On a scale on which the model's range runs from 0 to 1."""
-    own, metric = unseen(observed), observed.metric
+    own, metric = out_of_sample(observed), observed.metric
     ends, write = np.broadcast_to(own.observed, 2), partial(wording.in_one_battle, metric)
     width = own.p95 - own.p05
     places = (ends - own.p05) / width if width else 0.5 + np.sign(ends - own.p05) * (0.5 + _FURTHEST)

@@ -35,7 +35,7 @@ def tactics(result: Tactics, ax: Axes | None = None) -> Axes:
     heads = [*ascii_uppercase[: len(columns)]] if is_lettered else heads
     heights = np.array([0, *(max(height_pt(label), 1.5 * LINE_PT) + _AIR_PT for label in labels)]).cumsum()
     across = fitted(f"Plan for {wording.side(enemy)}", table_pt)
-    subject = wording.subject(result.measure) if result.measure else f"the score for {wording.side(side)}"
+    subject = wording.payoff(side, result.measure)
     ax = frame.axes(
         ax, f"{capital(subject)}, plan against plan", heights[-1] + height_pt(*heads) + height_pt(across) + 24
     )
@@ -73,13 +73,13 @@ def _chosen(plans: dict[str, Choice], sign: int, room: int) -> list[int]:
 
 def _writer(result: Tactics, wording: Wording) -> digits.Writer:
     if result.measure is None or wording.is_chance(result.measure):
-        return lambda share: digits.percent(share, 2)
+        return digits.whole_percent
     return wording.writer(result.measure, result.low, result.high)
 
 
 def _plan(result: Tactics, wording: Wording, side: str, place: int) -> str:
     name, choice = [*result.plans[side].items()][place]
-    how_often = "always" if choice.share > 0.995 else f"{digits.percent(choice.share, 2)} of the time"
+    how_often = "always" if choice.share > 0.995 else f"{digits.whole_percent(choice.share)} of the time"
     return capital(plan_words(wording, name, choice)) + (f": play {how_often}" if choice.share else "")
 
 

@@ -28,8 +28,9 @@ from sim.report.figures.formations import (
 from sim.report.figures.lettering import width_pt
 from sim.report.phrases.forces import in_colour_order
 from sim.report.phrases.wording import Wording
-from sim.report.replays.legs import UnitKey, key_of, legs_of
+from sim.report.replays.legs import key_of, legs_of
 from sim.scenario.schema.ruleset import YARDS_IN_NAUTICAL_MILE
+from sim.scenario.wording.titles import UnitKey
 from sim.study.replays.replay import Replay
 from sim.words import listed
 

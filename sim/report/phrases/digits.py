@@ -41,6 +41,10 @@ def percent(share: float, place: int | None = 3) -> str:
     return f">{100 - last:.{decimals}f}%" if share < 1 and float(written) == 100 else f"{written}%"
 
 
+def whole_percent(share: float) -> str:
+    return percent(share, 2)
+
+
 def duration(seconds: float, place: int | None = None) -> str:
     """As in "1 h 12 min". Seconds are given for a short time, or where they are not in doubt."""
     shows_seconds = abs(seconds) < 600 if place in (None, -1) else (place or 0) >= 0

@@ -3,13 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from sim.scenario.schema.scenario import Scenario
-
-Unit = tuple[str, str]  # side and name
+from sim.scenario.wording.titles import UnitKey
 
 _LOSSES = {"lost": {"ship", "troops"}, "aircraft_lost": {"aircraft", "flight"}}
 
 
-def kinds_in(scenario: Scenario) -> dict[Unit, str]:
+def kinds_in(scenario: Scenario) -> dict[UnitKey, str]:
     """Each unit's kind of class, or "flight". An "aircraft" is a single piece in a table-top game."""
     kinds = {(side, name): "flight" for side, flights in scenario.flights.items() for name in flights}
     for side, roster in scenario.rosters.items():
@@ -17,7 +16,7 @@ def kinds_in(scenario: Scenario) -> dict[Unit, str]:
     return kinds
 
 
-def noun_for(scenario: Scenario, units: Iterable[Unit]) -> str:
+def noun_for(scenario: Scenario, units: Iterable[UnitKey]) -> str:
     kinds = kinds_in(scenario)
     return "ship" if all(kinds[unit] == "ship" for unit in units) else "unit"
 

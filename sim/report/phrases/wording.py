@@ -17,6 +17,7 @@ from sim.values.errors import BadKeyError, InputError
 from sim.words import capital, counted, followed, outcome
 
 BASELINE = "As it stands"
+SCORE_NOTE = "A score is the share of battles won, with half of those that nobody wins. 50% is even."
 
 
 class Wording(Titles):
@@ -74,6 +75,10 @@ class Wording(Titles):
             return f"the mean {words}"
         is_count = not (self.is_time(measure) or is_amount(self.scenario, measure))
         return f"the mean number of {words}" if is_count else f"the mean of {words}"
+
+    def payoff(self, side: str, measure: str | None) -> str:
+        """What a side plays for: the `measure`, or else its score."""
+        return self.subject(measure) if measure else f"the score for {self.side(side)}"
 
     def is_chance(self, measure: str) -> bool:
         return measure in outcome_names(self.scenario) or is_fate(self, measure)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.report.phrases import digits
 from sim.report.phrases.doubt import SAMPLING, Stated, stated, unsure_note
-from sim.report.phrases.wording import BASELINE, Wording
+from sim.report.phrases.wording import BASELINE, SCORE_NOTE, Wording
 from sim.report.pieces import Piece, Words, heading, table
 from sim.study.questions.advise import Advice, Payoff
 from sim.study.statistics.differences import Difference
@@ -20,7 +20,7 @@ def advice_report(found: Advice) -> Iterator[Piece]:
     yield Words(wording.headed(", ", f"a plan for {wording.side(found.side)}: {size}, seed {found.seed}"), "title")
     yield Words(_answer(found, wording), "answer")
     if found.measure is None:
-        yield Words("A score is the share of battles won, with half of those that nobody wins. 50% is even.")
+        yield Words(SCORE_NOTE)
     yield from map(Words, _remarks(found, wording))
     if found.plan:
         yield heading("The plan")
@@ -34,7 +34,7 @@ def advice_report(found: Advice) -> Iterator[Piece]:
     yield heading("With the plan and without" if found.plan else "The present plan")
     payoffs = {BASELINE: found.before} | ({ADVISED: found.after} if found.plan else {})
     ends = ([name, *_shares(own, found.runs), str(level(found, wording, own))] for name, own in payoffs.items())
-    yield table(["Plan", "Won", "Lost", "Nobody wins", capital(payoff_words(found, wording))], ends)
+    yield table(["Plan", "Won", "Lost", "Nobody wins", capital(wording.payoff(found.side, found.measure))], ends)
     yield from unsure_note([found.before.unsure, found.after.unsure, *(step.worth.unsure for step in found.plan)])
     yield Words(_what_next(found), "advice")
     yield Words(
@@ -43,10 +43,6 @@ def advice_report(found: Advice) -> Iterator[Piece]:
         "aside",
     )
     yield Words(SAMPLING, "aside")
-
-
-def payoff_words(found: Advice, wording: Wording) -> str:
-    return wording.subject(found.measure) if found.measure else f"the score for {wording.side(found.side)}"
 
 
 def level(found: Advice, wording: Wording, payoff: Payoff) -> Stated:
@@ -66,7 +62,7 @@ def change(found: Advice, wording: Wording, difference: Difference) -> Stated:
 
 
 def _answer(found: Advice, wording: Wording) -> str:
-    payoff, before = payoff_words(found, wording), level(found, wording, found.before)
+    payoff, before = wording.payoff(found.side, found.measure), level(found, wording, found.before)
     if found.gain is None:
         return f"No plan was found that clearly beats the present one, under which {payoff} is {before}."
     moves = f"{'lowers' if found.lower else 'raises'} {payoff} from {before.value}"

@@ -15,7 +15,7 @@ from sim.words import capital, counted
 
 
 def balance_report(found: Balance) -> Iterator[Piece]:
-    told = _Told(found, Wording(found.scenario))
+    told = _BalanceInWords(found, Wording(found.scenario))
     aim = "make it fair" if told.is_fairness else "meet a target"
     yield Words(
         told.wording.headed(", and ", f"what would {aim}: {counted(found.runs, 'battle')}, seed {found.seed}"),
@@ -38,7 +38,7 @@ def balance_report(found: Balance) -> Iterator[Piece]:
 
 
 @dataclass(frozen=True)
-class _Told:
+class _BalanceInWords:
     found: Balance
     wording: Wording
 
@@ -93,10 +93,10 @@ class _Told:
             yield "The interval reaches the end of the range, and may go on beyond it."
         if found.undecided > 0.5:
             left_out = ", and the share leaves them out" if found.side else ""
-            undecided = f"undecided ({digits.percent(found.undecided, 2)}){left_out}"
+            undecided = f"undecided ({digits.whole_percent(found.undecided)}){left_out}"
             yield f"Most battles there are {undecided}. A longer `duration` may help."
         elif found.side and found.undecided + found.draw > 0.5:
-            unwon = digits.percent(min(found.undecided + found.draw, 1), 2)
+            unwon = digits.whole_percent(min(found.undecided + found.draw, 1))
             yield f"Most battles there are drawn or undecided ({unwon}), and the share leaves them out."
 
     @property

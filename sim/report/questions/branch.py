@@ -141,7 +141,7 @@ def _line(found: Branch, wording: Wording) -> Iterator[Piece]:
     }
     names = [name for name in found.outcomes if any(own.outcomes[name].p >= 0.005 for own in moments)]
     rows = (
-        [capital(moment(own.at_s, wording)), *(digits.percent(own.outcomes[name].p, 2) for name in names)]
+        [capital(moment(own.at_s, wording)), *(digits.whole_percent(own.outcomes[name].p) for name in names)]
         for own in moments
         if own.at_s in turned | evenly
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from string import ascii_uppercase
 
-from sim.report.phrases import digits
+from sim.report.phrases.digits import whole_percent
 from sim.report.phrases.doubt import SAMPLING, Stated, stated
 from sim.report.phrases.wording import Wording
 from sim.report.pieces import Keyed, Piece, Words, heading, table
@@ -51,10 +51,6 @@ def fleet_words(fleet: Build, wording: Wording) -> str:
 
 def points(amount: float) -> str:
     return counted(_in_full(amount), "point")
-
-
-def whole_percent(share: float) -> str:
-    return digits.percent(share, 2)
 
 
 def _in_full(amount: float) -> str:

@@ -9,7 +9,7 @@ from sim.report.phrases.varied import what_if_title, wording_of
 from sim.report.phrases.wording import BASELINE, Wording
 from sim.report.pieces import Piece, Words, heading, table
 from sim.report.topics.changes import Change, change_in
-from sim.report.topics.unknowns import carried, doubted_measure, kept_sign, unknowns_report
+from sim.report.topics.unknowns import change_under_posterior, doubted_measure, kept_sign, unknowns_report
 from sim.scenario.metrics import NO_WINNER
 from sim.scenario.wording.metrics import parsed
 from sim.study.questions.compare import Comparison, WhatIf
@@ -29,7 +29,7 @@ def comparison_report(found: Comparison) -> Iterator[Piece]:
         yield Words(_answer(found, changes), "answer")
     if found.doubt and changes:
         name, headline = _headline(found, changes)
-        yield from carried(found.doubt, name, headline.name, wording)
+        yield from change_under_posterior(found.doubt, name, headline.name, wording)
     for name, own in changes.items():
         yield from _what_if(found, name, own, wording)
     if found.doubt:

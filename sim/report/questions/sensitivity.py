@@ -41,7 +41,7 @@ def sensitivity_report(found: Sensitivity) -> Iterator[Piece]:
     )
     yield from unsure_note(own.unsure for effect in found.factors.values() for own in (effect.first, effect.total))
     if variance := found.factor_variance + found.dice_variance:
-        mean, luck = _level(found, found.mean, wording), digits.percent(found.dice_variance / variance, 2)
+        mean, luck = _level(found, found.mean, wording), digits.whole_percent(found.dice_variance / variance)
         yield Words(
             f"Over all these settings, {subject} is {mean}. "
             f"Luck, and not the inputs, makes {luck} of the variation between single battles."

@@ -20,7 +20,7 @@ MOST_ROWS, MOST_FAILURES, MOST_FAIR_VALUES = 60, 8, 20
 
 
 def sweep_report(sweep: Sweep) -> Iterator[Piece]:
-    told, size = _Told(sweep), f"{counted(len(sweep.points), 'point')} of {counted(sweep.runs, 'battle')}"
+    told, size = _SweepInWords(sweep), f"{counted(len(sweep.points), 'point')} of {counted(sweep.runs, 'battle')}"
     yield Words(told.wording.headed(", ", f"as its inputs vary: {size}, seed {sweep.seed}"), "title")
     if fought := told.fought:
         yield from told.findings()
@@ -50,7 +50,7 @@ def measure_at(sweep: Sweep, point: SweepPoint) -> Level | None:
     return Level(own.mean, own.low, own.high, bool(own.unsure)) if own else None
 
 
-class _Told:
+class _SweepInWords:
     def __init__(self, sweep: Sweep) -> None:
         self.sweep, self.wording = sweep, Wording(sweep.scenario)
         self.varied: dict[str, Varied] = varied_in(sweep)

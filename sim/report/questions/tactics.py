@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.report.phrases import digits
 from sim.report.phrases.doubt import SAMPLING, Stated, stated, unsure_note
-from sim.report.phrases.wording import Wording
+from sim.report.phrases.wording import SCORE_NOTE, Wording
 from sim.report.pieces import Keyed, Piece, Words, heading, table
 from sim.scenario.reading.overlays import parse_path
 from sim.study.designs.plans import name_part
@@ -17,13 +17,13 @@ MOST_NAMED = 3
 def tactics_report(found: Tactics) -> Iterator[Piece]:
     wording, size = Wording(found.scenario), f"{counted(found.runs, 'battle')} for each pair of plans"
     write = wording.writer(found.measure or found.side, found.low, found.high)
-    result = wording.subject(found.measure) if found.measure else f"the score for {wording.side(found.side)}"
+    result = wording.payoff(found.side, found.measure)
     plays = " ".join(_best_play(found, side, wording) for side in found.plans)
     yield Words(wording.headed(", ", f"when both sides play well: {size}, seed {found.seed}"), "title")
     value = stated(write, found.value, found.low, found.high, found.unsure)
     yield Words(f"{_verdict(found, result, value, wording)} {plays}", "answer")
     if found.measure is None:
-        yield Words("A score is the share of battles won, with half of those that nobody wins. 50% is even.")
+        yield Words(SCORE_NOTE)
     yield from map(Words, [*_close_rivals(found, wording), _unwon(found)])
     yield from (Words(warning, "warning") for warning in found.warnings)
     for side, plans in found.plans.items():
@@ -68,7 +68,7 @@ def _best_play(found: Tactics, side: str, wording: Wording) -> str:
         ((own.share, plan_words(wording, name, own)) for name, own in found.plans[side].items() if own.share),
         reverse=True,
     )
-    plays = [quoted(words) + f" {digits.percent(share, 2)} of the time" * (len(mix) > 1) for share, words in mix]
+    plays = [quoted(words) + f" {digits.whole_percent(share)} of the time" * (len(mix) > 1) for share, words in mix]
     best = "As good as any" if _rivals(found, side) else "Best"
     return f"{best} for {wording.side(side)}: {listed(plays, MOST_NAMED)}."
 
@@ -92,16 +92,15 @@ def _verdict(found: Tactics, result: str, value: Stated, wording: Wording) -> st
     favoured, score = side if found.low > 0.5 else enemy if found.high < 0.5 else None, f"{result} is {value}"
     if (unwon := (found.undecided or 0) + (found.draw or 0)) > 0.5:
         rest = f"the rest favour {favoured}" if favoured else "an even score is no sign of balance"
-        return (
-            f"When both play well nobody wins {digits.percent(min(unwon, 1), 2)} of the battles, and {rest}: {score}."
-        )
+        share = digits.whole_percent(min(unwon, 1))
+        return f"When both play well nobody wins {share} of the battles, and {rest}: {score}."
     return f"When both play well the battle favours {favoured or 'neither side beyond the noise'}: {score}."
 
 
 def _unwon(found: Tactics) -> str:
     if found.undecided is None or found.draw is None:
         return "These findings do not record how many battles were undecided. An even score may mean that nobody wins."
-    undecided, drawn = (digits.percent(share, 2) for share in (found.undecided, found.draw))
+    undecided, drawn = (digits.whole_percent(share) for share in (found.undecided, found.draw))
     shares = f"With the best play, {undecided} of battles are undecided and {drawn} drawn."
     if found.undecided + found.draw > 0.5:
         return f"{shares} To force a decision, give the sides victory terms, more time, or fewer ways to get away."
@@ -110,5 +109,5 @@ def _unwon(found: Tactics) -> str:
 
 def _how_often(choice: Choice) -> str:
     if choice.share:
-        return "always" if choice.share > 0.9999 else digits.percent(choice.share, 2)
+        return "always" if choice.share > 0.9999 else digits.whole_percent(choice.share)
     return "never worth playing" if choice.dominated else "not against the best play"

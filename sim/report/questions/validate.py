@@ -33,7 +33,7 @@ def validation_report(validation: Validation) -> Iterator[Piece]:
     subject = next(iter(wordings.values())).battle if len(wordings) == 1 else counted(len(wordings), "real battle")
     size = f"{counted(validation.runs, 'run')} of each, seed {validation.seed}"
     yield Words(followed(f"The model against the record of {subject}", ": ", size), "title")
-    test = fair_test(validation)
+    test = out_of_sample_coverage(validation)
     yield Words(_answer(validation, test), "answer")
     for name, keys in validation.changed.items():
         battle, what = wordings[name].battle, changes_listed(wordings[name], keys)
@@ -56,18 +56,18 @@ def validation_report(validation: Validation) -> Iterator[Piece]:
     yield Words(f"{GRADES} Only A and B are counted.", "aside")
 
 
-def unseen(own: Observed) -> Placing:
+def out_of_sample(own: Observed) -> Placing:
     """Where the figure falls for a model that was not fitted to its battle."""
     return own.left_out or own
 
 
-def fair_test(validation: Validation) -> Coverage | None:
-    """Of the figures that are well sourced, each as it is `unseen`."""
-    placed = [(own.metric, unseen(own)) for own in validation.observations if own.grade in SOURCED]
+def out_of_sample_coverage(validation: Validation) -> Coverage | None:
+    """Of the figures that are well sourced, each as it is `out_of_sample`."""
+    placed = [(own.metric, out_of_sample(own)) for own in validation.observations if own.grade in SOURCED]
     return coverage_of(placed) if placed else None
 
 
-def held(coverage: Coverage) -> Odds:
+def share_inside(coverage: Coverage) -> Odds:
     return wilson(round(coverage.inside * coverage.observations), coverage.observations)
 
 
@@ -76,7 +76,7 @@ def _answer(validation: Validation, test: Coverage | None) -> str:
         inside, weak = sum(own.inside for own in validation.observations), len(validation.observations)
         count = f" The model's ranges hold {inside:,} of the {weak:,} of grade C." * bool(weak)
         return f"The record has no well-sourced figure, so it says little of how far to trust the model.{count}"
-    figures, odds = counted(test.observations, "well-sourced figure"), held(test)
+    figures, odds = counted(test.observations, "well-sourced figure"), share_inside(test)
     verdict = (
         "too few to judge it by"
         if test.observations < FEWEST_TO_JUDGE
@@ -103,14 +103,14 @@ def _verdicts(validation: Validation, test: Coverage) -> dict[str, str]:
     # Most ships are in no danger, and a range holds any fate of 1 battle in 20. Real losses are the harder test.
     sunk = [own for own in validation.observations if own.grade in SOURCED and kind_of(own.metric) == "fates"]
     sunk = [own for own in sunk if own.observed == 1 and own.p95 <= 1]
-    foreseen = sum(unseen(own).mean > 0.5 for own in sunk)
+    foreseen = sum(out_of_sample(own).mean > 0.5 for own in sunk)
     if verdicts.get("fates") == "Yes" and foreseen < _DUE * len(sunk):
         verdicts["fates"] = f"Roughly: of {counted(len(sunk), 'ship')} really lost, it usually loses {foreseen:,}"
     return verdicts
 
 
 def _verdict(own: Coverage) -> str:
-    if held(own).high < _DUE:
+    if share_inside(own).high < _DUE:
         return "No: it misses too often"
     if own.observations < FEWEST_TO_JUDGE:
         return "Too few figures to tell"
@@ -138,8 +138,8 @@ def _by_kind(test: Coverage, verdicts: dict[str, str]) -> Iterator[Piece]:
 
 
 def _worst_misses(validation: Validation, wordings: dict[str, Wording]) -> Iterator[Piece]:
-    misses = [own for own in validation.observations if own.grade in SOURCED and not unseen(own).inside]
-    misses.sort(key=lambda own: width_of(unseen(own)) - unseen(own).score)
+    misses = [own for own in validation.observations if own.grade in SOURCED and not out_of_sample(own).inside]
+    misses.sort(key=lambda own: width_of(out_of_sample(own)) - out_of_sample(own).score)
     if misses:
         yield heading("Its worst misses")
         rows = []
@@ -147,7 +147,7 @@ def _worst_misses(validation: Validation, wordings: dict[str, Wording]) -> Itera
         worst = {(own.scenario, own.metric.rpartition(".")[0]): own for own in reversed(misses)}
         for own in [own for own in misses if own in worst.values()][:MOST_MISSES]:
             wording, metric = wordings[own.scenario], own.metric
-            real, usual = on_record(wording, metric) or "", usual_range(wording, metric, unseen(own))
+            real, usual = on_record(wording, metric) or "", usual_range(wording, metric, out_of_sample(own))
             rows.append([wording.label(metric), wording.battle, real, usual])
         yield table(["Figure", "Battle", "On record", "In 9 simulated battles in 10"], rows, 4)
         yield Words(AFLOAT, "aside")
@@ -170,7 +170,7 @@ def _totals(validation: Validation) -> Iterator[Piece]:
 
 
 def _share(own: Coverage) -> str:
-    return digits.percent(own.inside, 2)
+    return digits.whole_percent(own.inside)
 
 
 def _width(own: Coverage) -> str:

@@ -3,9 +3,8 @@
 from collections import defaultdict
 
 from sim.core.events import Entry
+from sim.scenario.wording.titles import UnitKey
 from sim.study.replays.replay import Replay
-
-UnitKey = tuple[str, str]
 
 
 def key_of(entry: Entry) -> UnitKey:

@@ -38,7 +38,7 @@ def player_markup(replay: Replay, line: OddsLine | None = None) -> Markup:
         battle=battle,
         moments={mark: words for mark, words in names.items() if mark in marks},
         packed=_packed(battle),
-        style=_inlined("player.css"),
+        style=_inlined("chart/colours.css", "player.css"),
         script=_inlined(*_SCRIPTS),
     )
     return Markup(block)

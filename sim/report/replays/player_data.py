@@ -12,10 +12,11 @@ from sim.report.chronicle.orders import Orders
 from sim.report.chronicle.steps import Steps, by_unit, changes
 from sim.report.chronicle.story import Line, Story
 from sim.report.phrases.forces import in_colour_order, kinds_in
-from sim.report.replays.legs import UnitKey, key_of, legs_of
+from sim.report.replays.legs import key_of, legs_of
 from sim.report.replays.narrative import Teller
 from sim.report.topics.turning_points import OddsLine
 from sim.scenario.schema.scenario import Scenario
+from sim.scenario.wording.titles import UnitKey
 from sim.study.replays.replay import Replay
 
 _STATUS_AFTER = {

@@ -56,7 +56,7 @@ def fairness_report(found: Pricing, test: Fairness, wording: Wording) -> Iterato
     yield Words(
         "Fresh fleets were bought at these prices, in pairs as near in cost as whole units allow, and each pair fought "
         f"from both sides of the table. {score} With the luck of the dice taken out, perfect prices leave the better "
-        f"fleet 50%, and these pass if it clearly scores under {digits.percent(0.5 + test.limit, 2)}."
+        f"fleet 50%, and these pass if it clearly scores under {digits.whole_percent(0.5 + test.limit)}."
     )
     rows = ([kind.capitalize(), f"{own.contests:,}", *_better(own)] for own, kind in _groups(test))
     yield table(["Equal in cost", "Pairs", "The better typically scores", "95% interval"], rows)
@@ -104,4 +104,4 @@ def _score(pair: Pairing) -> Stated:
 
 
 def _whole_percents(share: float, low: float, high: float) -> Stated:
-    return stated(lambda own: digits.percent(own, 2), share, low, high)
+    return stated(digits.whole_percent, share, low, high)

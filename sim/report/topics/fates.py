@@ -85,7 +85,7 @@ def _commonest(counts: Counter[str]) -> str:
     named = named or counts.most_common(1)
     if total < FEWEST_LOSSES:
         return "; ".join(f"{name} ({count} of {total})" for name, count in named)
-    return "; ".join(f"{name} {digits.percent(count / total, 2)}" for name, count in named)
+    return "; ".join(f"{name} {digits.whole_percent(count / total)}" for name, count in named)
 
 
 def _tallies(

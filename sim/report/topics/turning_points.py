@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sim.report.phrases import digits
 from sim.report.phrases.wording import Wording
-from sim.study.branching.line import Moment, TurningPoint
 from sim.study.branching.moments import Happenings
+from sim.study.branching.odds_line import Moment, TurningPoint
 from sim.study.questions.branch import Branch
 from sim.words import capital, listed
 
@@ -36,9 +36,8 @@ def moment(time_s: float, wording: Wording) -> str:
 
 def turn_in_words(turn: TurningPoint, wording: Wording) -> str:
     """It begins in lower case."""
-    rise = (
-        f"{wording.subject(turn.outcome)} rose from {digits.percent(turn.before, 2)} to {digits.percent(turn.after, 2)}"
-    )
+    before, after = map(digits.whole_percent, (turn.before, turn.after))
+    rise = f"{wording.subject(turn.outcome)} rose from {before} to {after}"
     return f"{rise}, as {what_happened(turn.happenings, wording) or 'the forces manoeuvred and time ran on'}"
 
 
@@ -62,6 +61,6 @@ def what_happened(happenings: Happenings, wording: Wording, had: bool = False) -
     others = [name for name in happenings.harmed if name not in (*happenings.lost, *happenings.crippled)]
     for name in others[: MOST_NAMED - len(told)]:
         if happenings.harmed[name] >= LEAST_HARM_NAMED:
-            told.append(f"{wording.named(name)} {lost} {digits.percent(happenings.harmed[name], 2)} of her life")
+            told.append(f"{wording.named(name)} {lost} {digits.whole_percent(happenings.harmed[name])} of her life")
     told += [f"{wording.side(side)} {lost} {count:,} aircraft" for side, count in happenings.aircraft_lost.items()]
     return listed(told) if told else ""

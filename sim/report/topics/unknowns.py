@@ -37,7 +37,7 @@ def doubted_measure(found: Comparison, doubt: Doubt, wording: Wording) -> str:
     return f"Given the unknowns, {wording.subject(found.measure)} is {mean} (9 worlds in 10: {spread})."
 
 
-def carried(doubt: Doubt, name: str, measure: str, wording: Wording) -> Iterator[Words]:
+def change_under_posterior(doubt: Doubt, name: str, measure: str, wording: Wording) -> Iterator[Words]:
     """A what-if's change with the doubt of a posterior, if there is one, to follow the answer that lacks it."""
     own = (doubt.variants[name].outcomes | doubt.variants[name].metrics).get(measure)
     if own and any(POSTERIOR in spread for spread in doubt.unknowns.values()):

@@ -5,10 +5,11 @@ from typing import Any
 
 from sim.scenario.reading.files import Table
 from sim.scenario.schema.scenario import Scenario
+from sim.scenario.wording.conditions import conditions_in_words
 from sim.scenario.wording.titles import Titles
 from sim.study.advice.choices import Choice
 from sim.study.measures import distance_measure, speed_measure
-from sim.words import capital, counted, listed, quoted, spaced
+from sim.words import capital, counted, listed
 
 _DOCTRINES = {"engage": "engage", "hold": "hold course", "withdraw": "withdraw"}
 _TARGETINGS = {"nearest": "fire on the nearest", "spread": "spread the fire", "best": "fire where it does most good"}
@@ -33,17 +34,7 @@ class Phrasing(Titles):
 
     def when(self, conditions: Table) -> str:
         """The `when` of any order, with each figure in its key's documented unit."""
-        wordings: dict[str, Callable[[Any], str]] = {
-            "enemy_within": lambda yards: f"an enemy is within {self._distance(yards)}",
-            "enemy_beyond": lambda yards: f"the nearest enemy is beyond {self._distance(yards)}",
-            "life_below": lambda share: f"down to less than {100 * share:g}% of full life",
-            "sights": lambda name: f"{self.named(name)} is sighted",
-            "lost": lambda name: f"{self.named(name)} is lost",
-            "crippled": lambda name: f"{self.named(name)} is crippled",
-            "torpedoes_sighted": lambda are: f"{'' if are else 'no '}torpedo tracks are in sight",
-            "in_zone": lambda zone: f"in the zone {quoted(spaced(zone))}",
-        }
-        return f"when {listed([wordings[key](value) for key, value in conditions.items()])}"
+        return f"when {listed(conditions_in_words(conditions, self, self._distance, are_met=False))}"
 
     def _occasion(self, keys: Table) -> str:
         if "when" in keys:

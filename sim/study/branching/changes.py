@@ -17,14 +17,13 @@ from sim.scenario.reading.validation import validated
 from sim.scenario.schema.forces import Order
 from sim.scenario.schema.roster import ships_named
 from sim.scenario.schema.scenario import Scenario
+from sim.scenario.wording.titles import UnitKey
 from sim.study.branching.moments import seconds_at
 from sim.study.branching.origins import Onward
 from sim.study.branching.spelling import one_by_one, orders_in
 from sim.study.designs.points import Point
 from sim.values.errors import BadKeyError, InputError, shown, unknown
 from sim.values.spreads import nominal
-
-Unit = tuple[str, str]
 
 # Keys of a side, a squadron or a unit. Those that the battle itself may alter have to be given as orders.
 _AS_ORDERS = ("doctrine", "preferred_range", "target")
@@ -141,7 +140,7 @@ def _bound_by(layout: Layout, later: LaterOrder) -> list[int]:
     return np.flatnonzero(squadrons == squadrons[place]).tolist() if later.is_signal else [place]
 
 
-def _addressees(scenario: Scenario, layout: Layout, battle: Any, name: str) -> list[tuple[Unit, bool]]:
+def _addressees(scenario: Scenario, layout: Layout, battle: Any, name: str) -> list[tuple[UnitKey, bool]]:
     """Each unit that is to judge an order to this name, and whether it is a signal to her squadron."""
     side, _, within = name.partition(".")
     ships = {ship: place for place, (own, ship) in enumerate(layout.units) if own == side}
@@ -187,7 +186,7 @@ def _departures(old: Layout, new: Layout, was: Any, would_be: Any) -> Iterator[s
         yield from (f"{'.'.join(unit)} would {how}" for how in before[unit] if before[unit][how] != after[unit][how])
 
 
-def _sights(layout: Layout, battle: Any) -> dict[Unit, dict[str, list[float]]]:
+def _sights(layout: Layout, battle: Any) -> dict[UnitKey, dict[str, list[float]]]:
     """What can be seen of each that has been in action."""
     sights = {}
     for unit, mover in zip(layout.legend.movers, [*battle.units, *battle.flights], strict=True):

@@ -17,8 +17,8 @@ from sim.scenario.plugins.source import PluginFiles
 from sim.scenario.schema.scenario import Scenario
 from sim.study.branching.changes import Change
 from sim.study.branching.conditions import Condition, Looks
-from sim.study.branching.line import MOST_MOMENTS, Moment, Outcomes, TurningPoint, odds_through_time
 from sim.study.branching.moments import Happenings, happenings_between, seconds_at
+from sim.study.branching.odds_line import MOST_MOMENTS, Moment, Outcomes, TurningPoint, odds_through_time
 from sim.study.branching.origins import Onward
 from sim.study.branching.plan import CHANGED, MOMENTS, POPULATION, SEARCH, UNCHANGED, Plan
 from sim.study.branching.splitting import ISLANDS, ROUNDS_AT_A_LEVEL

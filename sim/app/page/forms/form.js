@@ -16,7 +16,7 @@ const MOST_UNFOLDED = 60; // Any more are searched.
 const BLANKS = { group: {}, named: {}, list: [], pair: [0, 0], text: "" };
 
 /** @returns {Source} */
-export const theFile = () => ({ ...state.view, set });
+const theFile = () => ({ ...state.view, set });
 
 export const idOf = (path) => `field-${dotted(path)}`;
 const isAtFault = (path, source) => source.mistakes.some((own) => startsWith(own.path, path));

@@ -19,7 +19,7 @@ const SPREADS = {
 };
 
 /** A bare number is written as one. "0138" stays text, since it may be a time. */
-export function figureIn(typed) {
+function figureIn(typed) {
   const text = typed.trim();
   return /\d/.test(text) && PLAIN_NUMBER.test(text) ? Number(text) : text;
 }
