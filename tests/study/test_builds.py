@@ -35,7 +35,7 @@ def shares(found):
 
 
 def verdicts(found):
-    return {name: (own.buyers, own.is_clear) for name, own in found.classes.items()}
+    return {name: (own.buyers, own.clear) for name, own in found.classes.items()}
 
 
 def test_classes_that_each_sink_the_next_are_each_bought_by_a_third(weathergage):
@@ -51,7 +51,7 @@ def test_in_an_uneven_ring_each_share_follows_the_margin_between_the_other_two()
     ring = {"a": hunter("a", 1, ["c"]), "b": hunter("b", 0.6, ["a"]), "c": hunter("c", 0.4, ["b"])}
     found = sim.builds(game(ring, moves=1), 10, seed=1)
     assert shares(found) == pytest.approx({"1 a": 0.3, "1 b": 0.2, "1 c": 0.5}, abs=0.02)
-    assert found.is_settled
+    assert found.settled
     assert [own.payoff for own in found.fleets] == pytest.approx([0.5] * 3, abs=0.02)
 
 
@@ -73,7 +73,7 @@ def test_a_class_that_beats_all_must_be_bought():
 def test_of_two_like_classes_neither_is_said_to_be_needed_or_useless():
     twins = game({"one": armed(0.3, points=1), "other": armed(0.3, points=1)})
     found = [sim.builds(twins, 1, runs=20, seed=seed) for seed in range(20)]
-    assert sum(any(own.is_clear for own in each.classes.values()) for each in found) <= 1
+    assert sum(any(own.clear for own in each.classes.values()) for each in found) <= 1
 
 
 def test_the_better_side_of_the_table_favours_no_fleet():
@@ -85,7 +85,7 @@ def test_the_better_side_of_the_table_favours_no_fleet():
 
 def test_a_mixed_fleet_is_grown_that_no_fleet_beats_by_the_exact_odds():
     found = sim.builds(GAME, 36, [*CLASSES], runs=150, seed=1)
-    assert found.possible is None
+    assert found.fleets_possible is None
     assert max(exact_payoff({name: 36 // points}, found) for name, (points, _) in CLASSES.items()) < 0.49
     assert best_payoff(found) < 0.52
     for rival in found.rivals:
@@ -112,7 +112,7 @@ def test_it_keeps_within_its_battles_and_says_so_if_they_were_too_few():
     found = sim.builds(GAME, 28, [*CLASSES], battles=1000, seed=1, progress=lambda *call: calls.append(call))
     assert calls[-1][0] == found.battles <= 1000
     assert sum(own.share for own in found.fleets) == pytest.approx(1)
-    assert not found.is_settled
+    assert not found.settled
     assert all(words in printed(found) for words in ("The search did not settle", "Raise `--battles`"))
 
 
@@ -182,6 +182,6 @@ def test_three_tenths_buy_three_of_a_tenth():
 def test_a_search_that_did_not_settle_calls_no_class_needed():
     """The three classes are alike but for their places in the ring, so none is needed more than another."""
     found = sim.builds(CASES / "three-ways.toml", 100, battles=1000, seed=1)
-    assert not found.is_settled
-    assert not any(own.is_clear for own in found.classes.values())
+    assert not found.settled
+    assert not any(own.clear for own in found.classes.values())
     assert "must buy" not in printed(found)

@@ -19,6 +19,6 @@ def builds(result: Builds, ax: Axes | None = None) -> Axes:
     forest = Forest(ax, f"Fleets worth playing for {points(result.budget)}", rows, "Players who bring it")
     ax = forest.draw_bars()
     scales.as_chances(ax.xaxis, forest.length_pt)
-    holds = "No fleet was found that beats" if result.is_settled else "The search had not settled, so a fleet may beat"
+    holds = "No fleet was found that beats" if result.settled else "The search had not settled, so a fleet may beat"
     frame.explain(ax, {}, f"{holds} this mix.{left_out(len(shown), len(result.fleets), 'fleets')}")
     return ax

@@ -30,7 +30,7 @@ def builds_report(found: Builds) -> Iterator[Piece]:
         yield heading("The best of the other fleets")
         rows = ([fleet_words(own, wording), _in_full(own.cost), *_score(own)] for own in found.rivals[:MOST_RIVALS])
         yield table(["Fleet", "Points", "Score", "95% interval"], rows)
-    clear = {own.buyers for own in found.classes.values() if own.is_clear and found.possible != 1}
+    clear = {own.buyers for own in found.classes.values() if own.clear and found.fleets_possible != 1}
     mends = "".join(f"{mend} " for buyers, mend in _MENDS.items() if buyers in clear)
     yield Words(
         f"{mends}Try other points with `--set classes.NAME.points=N`. Try other budgets too, since a fleet that fits "
@@ -65,9 +65,9 @@ def _score(fleet: Build) -> Stated:
 def _opening(found: Builds, wording: Wording) -> str:
     first = fleet_words(found.fleets[0], wording)
     plays = [f"{fleet_words(own, wording)} ({whole_percent(own.share)} of players)" for own in found.fleets]
-    if found.possible == 1:
+    if found.fleets_possible == 1:
         return f"The budget buys only one fleet: {first}."
-    if not found.is_settled:
+    if not found.settled:
         return f"The search did not settle. It had come as far as {listed(plays, MOST_NAMED)}."
     if len(plays) > 1:
         return f"No one fleet is best, and {len(plays):,} are worth playing: {listed(plays, MOST_NAMED)}."
@@ -77,16 +77,16 @@ def _opening(found: Builds, wording: Wording) -> str:
 
 def _verdicts(found: Builds, wording: Wording) -> Iterator[str]:
     def named(buyers: str, is_clear: bool, last: str) -> str:
-        names = (name for name, own in found.classes.items() if (own.buyers, own.is_clear) == (buyers, is_clear))
+        names = (name for name, own in found.classes.items() if (own.buyers, own.clear) == (buyers, is_clear))
         return listed([*map(wording.unit_class, names)], last=last)
 
-    if found.is_settled and all(own.buyers == "some" for own in found.classes.values()):
+    if found.settled and all(own.buyers == "some" for own in found.classes.values()):
         yield "Every class finds buyers, and none is needed by all."
     if needed := named("everybody", True, "and"):
         yield f"Everybody must buy {needed}."
     if shunned := named("nobody", True, "or"):
         yield f"Nobody buys {shunned}."
-    if not found.is_settled:
+    if not found.settled:
         return
     if passed_over := named("nobody", False, "or"):
         yield f"Nobody buys {passed_over}{' either' * bool(shunned)}, though it is not clear that a buyer would lose."
@@ -95,11 +95,12 @@ def _verdicts(found: Builds, wording: Wording) -> Iterator[str]:
 
 
 def _searched(found: Builds, wording: Wording) -> Iterator[str]:
-    if found.possible is None:
-        yield f"The budget buys too many fleets to list. The search tried {found.tried:,}, and may have missed one."
-    elif found.possible > 1:
-        tried = "them all" if found.tried == found.possible else f"{found.tried:,}"
-        yield f"The budget buys {found.possible:,} fleets, and the search tried {tried}."
+    if found.fleets_possible is None:
+        yield "The budget buys too many fleets to list."
+        yield f"The search tried {found.fleets_tried:,}, and may have missed one."
+    elif found.fleets_possible > 1:
+        tried = "them all" if found.fleets_tried == found.fleets_possible else f"{found.fleets_tried:,}"
+        yield f"The budget buys {found.fleets_possible:,} fleets, and the search tried {tried}."
     else:
         yield "Players have no choice to make. Raise the budget, or offer more classes."
     for best in found.rivals[:1]:

@@ -51,7 +51,7 @@ class Build:
 class Demand:
     """The share of players who have `bought` any of a class, and the share of all their points that is `spent` on it.
 
-    If nobody buys it, or everybody does, the `contrary` is the best fleet found that does otherwise. That `is_clear`
+    If nobody buys it, or everybody does, the `contrary` is the best fleet found that does otherwise. That is `clear`
     if the search settled and the contrary clearly loses, or if there can be none.
     """
 
@@ -59,7 +59,7 @@ class Demand:
     bought: float
     spent: float
     buyers: Literal["nobody", "some", "everybody"]
-    is_clear: bool
+    clear: bool
     contrary: Build | None
 
 
@@ -79,9 +79,9 @@ class Builds(Tabled):
     rivals: list[Build]
     classes: dict[str, Demand]
     table: list[list[float]]
-    tried: int
-    possible: int | None  # None if there are too many to list
-    is_settled: bool
+    fleets_tried: int
+    fleets_possible: int | None  # None if there are too many to list
+    settled: bool
     undecided: float
     warnings: list[str]
 
@@ -155,9 +155,9 @@ def builds(
             }
             | {name: jury.demand(kind, contraries.get(kind), is_settled) for kind, name in enumerate(names)},
             table=table,
-            tried=len(search.tried),
-            possible=len(listed) if listed else None,
-            is_settled=is_settled,
+            fleets_tried=len(search.tried),
+            fleets_possible=len(listed) if listed else None,
+            settled=is_settled,
             undecided=undecided,
             warnings=[*_warnings(is_settled, mend, undecided)],
         )
