@@ -62,7 +62,7 @@ if __name__ == "__main__":
         best = [*map(best_payoff, studies)]
         held = [own.low <= exact_payoff(own.ships, each) <= own.high for each in studies for own in each.rivals]
         print(
-            f"budget {budget}: tried {fmean(own.tried for own in studies):.0f} fleets in "
+            f"budget {budget}: tried {fmean(own.fleets_tried for own in studies):.0f} fleets in "
             f"{fmean(own.battles for own in studies):,.0f} battles; the best reply scores {fmean(best):.1%}, and at "
             f"worst {max(best):.1%}; {sum(held)} of {len(held)} rivals' intervals held",
             flush=True,

@@ -21,11 +21,13 @@ from pydantic import BaseModel
 
 import sim
 
-DUEL = Path(__file__).parents[1] / "cases" / "duel.toml"
+CASES = Path(__file__).parents[1] / "cases"
+DUEL, GUNBOATS = CASES / "duel.toml", CASES / "turning-point.toml"
 CONVOY = Path(__file__).parents[1] / "format_1" / "convoy.toml"
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
 SECOND_CLASS = ("--set", 'classes.big={base="gunboat", life=2}', "--class", "gunboat", "--class", "big")
-# Between them, these fill every part of an answer that may be empty.
+HIT_AND_ACCURACY = ("--unknown", f"{HIT}=0.1..0.9", "--unknown", "sides.blue.accuracy=0.3..1.1")
+# Between them, these fill every part of an answer that may be empty. Each is named for its command, up to any hyphen.
 STUDIES = {
     "run": (CONVOY, "--runs", 4),
     "compare": (DUEL, "--runs", 4, "--with", f"{HIT}=0.5", "--unknown", "duration={uniform=[30,60]}", "--worlds", 4),
@@ -42,16 +44,27 @@ STUDIES = {
     "price": (DUEL, "--runs", 4, *SECOND_CLASS, "--matches", 50),
     "sensitivity": (DUEL, "--runs", 4, "--vary", f"{HIT}=0.1..0.9", "--samples", 16),
     "tactics": (DUEL, "--runs", 4),
+    "branch": (GUNBOATS, "--runs", 200, "--run", 0, "--at", 2, "--through-time", "--with", "sides.blue.accuracy=2"),
+    "branch-given": (GUNBOATS, "--runs", 20, "--given", "blue.ship.life=3@2", "--population", 200),
+    "infer": (CASES / "practice.toml", "--runs", 10, "--points", 100, *HIT_AND_ACCURACY),
+    "advise": (GUNBOATS, "--runs", 100, "--search", 1000, "--side", "blue", "--measure", "blue.lost", "--lower"),
+    "builds": (DUEL, "--runs", 20, *SECOND_CLASS, "--set", "classes.gunboat.points=1", "--budget", 1),
 }
 OTHER_ANSWERS = [
     ("list", "scenarios"),
     ("list", "rules"),
     ("list", "classes"),
+    ("list", "constants"),
     ("show", "standard"),
     ("show", "drake"),
 ]
 # The keys of these tables come from the scenario or the dice.
 UNLISTED = ("outcomes", "metrics", "end_reasons", "classes", "units", "batteries", "sources")
+UNLISTED += (".ships", ".harmed", ".aircraft_lost")
+# A scenario needs these for the package's own use. The manual does not give them.
+UNPROMISED = {"Scenario.begins", "Scenario.coast", "Scenario.frame"}
+# The classes that a user's program makes for itself.
+CONSTRUCTED = {"plugin.Cause", "plugin.Event", "plugin.Weapon"}
 REQUIRED, UNSTATED = "required", "unstated"
 
 
@@ -84,12 +97,13 @@ def flags():
     }
 
 
+def study(name, arguments, out):
+    return command(name.partition("-")[0], *arguments, "--seed", 1, "--out", out, "--json")
+
+
 def answers(folder):
     """Ask every question, and store the results in `folder`."""
-    printed = {
-        name: command(name, *arguments, "--seed", 1, "--out", folder / name, "--json")
-        for name, arguments in STUDIES.items()
-    }
+    printed = {name: study(name, arguments, folder / name) for name, arguments in STUDIES.items()}
     printed |= {" ".join(arguments): command(*arguments, "--json") for arguments in OTHER_ANSWERS}
     printed["show SCENARIO"] = command("show", CONVOY, "--json")
     printed["validate"] = command("validate", "coronel", "--runs", 4, "--seed", 1, "--json")
@@ -97,6 +111,8 @@ def answers(folder):
     command("run", DUEL, "--runs", 4, "--seed", 1, "--shard", "1/1", "--out", folder / "slice")
     printed["merge"] = command("merge", folder / "slice", "--out", folder / "whole", "--json")
     keys = {f"{name} --json": [*keys_in(json.loads(text))] for name, text in printed.items()}
+    keys["advise --json"] = [key for key in keys["advise --json"] if not re.match(r"\.set\..", key)]  # the plan's own
+    keys["scenario file"] = [*keys_of(sim.Scenario)]
 
     sheets = {
         "export": ("export", folder / "sweep", "--csv"),
@@ -117,7 +133,7 @@ def answers(folder):
         yield umpire.barrier
 
     battle = sim.replay(DUEL, seed=1, processes=[look_on])
-    return Answers(keys, [*held, battle])
+    return Answers(keys, [*held, battle, sim.start(DUEL, seed=1)])
 
 
 def keys_in(node, path=""):
@@ -135,10 +151,23 @@ def keys_in(node, path=""):
         yield path
 
 
+def keys_of(kind, path="", within=()):
+    """The path to each key that a file may set, leaving out the names of entries and the places in lists."""
+    if inspect.isclass(kind) and not get_args(kind) and issubclass(kind, BaseModel) and kind not in within:
+        for name, field in kind.model_fields.items():
+            yield (key := f"{path}.{field.alias or name}")
+            yield from keys_of(field.annotation, key, (*within, kind))
+    for inner in get_args(kind):
+        yield from keys_of(inner, path, within)
+
+
 def python_names(held):
     """Everything that can be reached from `sim` and from these objects, by the dotted name that reaches it."""
     public = {name: getattr(sim, name) for name in sim.__all__}
     found = public | {f"figures.{name}": getattr(sim.figures, name) for name in sim.figures.__all__}
+    for name in sim.plugin.__all__:
+        found[f"plugin.{name}"] = getattr(own := getattr(sim.plugin, name), "py_func", own)
+    found |= {f"plugin.Draft.{name}": own for name, own in vars(sim.plugin.Draft).items() if not name.startswith("_")}
     classes = {kind: name for name, kind in public.items() if inspect.isclass(kind)}
 
     def visit(value, path, is_public=False):
@@ -150,7 +179,7 @@ def python_names(held):
             keys = type(value).model_fields if isinstance(value, BaseModel) else None
             inherited = dir(BaseModel) if keys else dir(tuple) if isinstance(value, tuple) else ()
             for name in keys if keys and not is_public else {*dir(value)} - {*inherited}:
-                if not name.startswith("_"):
+                if not name.startswith("_") and f"{path}.{name}" not in UNPROMISED:
                     member = found[f"{path}.{name}"] = getattr(value, name)
                     if (not keys or name in keys) and not isinstance(member, simpy.Event | simpy.Environment):
                         visit(member, f"{path}.{name}")

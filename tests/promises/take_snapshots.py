@@ -1,10 +1,14 @@
-"""Records what a release offers, for the tests to hold later code to. Run it once, on the release's own checkout:
+"""Records what a release offers, and a folder of each question, for the tests to hold later code to.
+
+Run it once, from the release's own checkout:
 
 PYTHONPATH=CHECKOUT python tests/promises/take_snapshots.py tests/promises/VERSION
 """
 
+import contextlib
 import inspect
 import json
+import shutil
 import sys
 import tempfile
 import tomllib
@@ -18,14 +22,38 @@ import sim
 DATA = Path(sim.__file__).parent / "data"
 # The keys under each of these are names that the data chose, and not the schema.
 NAMED = {"sides", "units", "squadrons", "classes", "batteries", "terms", "history", "sources", "against"}
-# Between them these show every kind of event. A short battle needs many runs to show its rare ones.
+NAMED |= {"land", "zones", "attacks", "values"}
+# Between them these show nearly every kind of event. A short battle needs many runs to show its rare ones.
 RUNS_WATCHED = {
     "midway": 1,
     "dogger-bank": 2,
     "falklands": 1,
+    "savo": 1,
     "brigade-attack": 10,
     "scouts-over-the-lines rules.ground.collisions.chance=0.5 rules.ground.collisions.within=100": 20,
 }
+EXPERIMENTS = Path(__file__).resolve().parents[2] / "experiments"
+PLUGINS = EXPERIMENTS / "plugins"
+# A folder of each question, and one for each kind of scenario that a manifest keeps in its own way.
+FOLDERS = surface.STUDIES | {
+    "run": (surface.DUEL, "--runs", 4),
+    "run-coast": ("guadalcanal", "--runs", 4),
+    "run-dice": (EXPERIMENTS / "games" / "pooled-hits.toml", "--runs", 4),
+    "run-plugin": (PLUGINS / "ranging.toml", "--runs", 4, "--plugin", PLUGINS / "ranging.py"),
+}
+
+
+def keep_folders(folder):
+    """They are fought beside copies of their files, so that no manifest holds a path of this machine."""
+    folder.mkdir()
+    for file in {own for arguments in FOLDERS.values() for own in arguments if isinstance(own, Path)}:
+        shutil.copy(file, folder)
+    with contextlib.chdir(folder):
+        for name, arguments in FOLDERS.items():
+            surface.study(name, [own.name if isinstance(own, Path) else own for own in arguments], name)
+            Path(name, ".lock").unlink(missing_ok=True)
+        for plugin in Path().glob("*.py"):  # A folder must open without it.
+            plugin.unlink()
 
 
 def interface():
@@ -37,7 +65,11 @@ def interface():
         members[holder].append(name)
     return {
         "members": members,
-        "calls": {name: surface.arguments_of(own) for name, own in sorted(names.items()) if inspect.isroutine(own)},
+        "calls": {
+            name: surface.arguments_of(own)
+            for name, own in sorted(names.items())
+            if inspect.isroutine(own) or name in surface.CONSTRUCTED
+        },
         "flags": surface.flags(),
         "keys": {name: sorted({*own}) for name, own in keys.items()},
         "logs": logs(),
@@ -166,3 +198,4 @@ if __name__ == "__main__":
     release.mkdir()
     write(release / "interface.json", interface())
     write(release / "bundled.json", bundled())
+    keep_folders(release / "folders")
