@@ -72,7 +72,7 @@ def test_a_jump_is_told_as_one_with_its_ends_apart():
 
 def test_a_comparison_counts_the_losses_that_can_happen():
     text = printed(sim.compare("scouts-over-the-lines", runs=4, seed=1))
-    assert "Aircraft lost by Allied" in text
+    assert "Aircraft lost by the Allied side" in text
     assert "Ships lost" not in text
 
 
