@@ -45,7 +45,7 @@ def show_(
     from pydantic import BaseModel
 
     from sim.cli.output import check_outputs, show, show_json
-    from sim.report import descriptions
+    from sim.report.scenarios import descriptions
     from sim.scenario.listings import kind_of
     from sim.scenario.loading import load_class, load_ruleset
     from sim.scenario.plugins.running import plugins_at
@@ -105,7 +105,8 @@ def check(
         lay_out(scenario)  # which compiles their rules
     units = sum(ship.unit.present for roster in scenario.rosters.values() for ship in roster.values())
     units += sum(flight.present for flights in scenario.flights.values() for flight in flights.values())
-    print(f"{file}: OK, {len(scenario.sides)} sides, {units:,} units, {counted(len(scenario.variants), 'variant')}")
+    counts = {"side": len(scenario.sides), "unit": units, "variant": len(scenario.variants)}
+    print(f"{file}: OK, {', '.join(counted(number, noun) for noun, number in counts.items())}")
 
 
 def new(

@@ -2,10 +2,11 @@
 
 from matplotlib.axes import Axes
 
-from sim.report.builds import fleet_words, points, whole_percent
 from sim.report.figures import frame, scales
 from sim.report.figures.forest import Forest, Row, left_out
-from sim.report.wording import Wording
+from sim.report.phrases.digits import whole_percent
+from sim.report.phrases.wording import Wording
+from sim.report.questions.builds import fleet_words, points
 from sim.study.questions.builds import Builds
 
 MOST_FLEETS = 12
@@ -18,6 +19,6 @@ def builds(result: Builds, ax: Axes | None = None) -> Axes:
     forest = Forest(ax, f"Fleets worth playing for {points(result.budget)}", rows, "Players who bring it")
     ax = forest.draw_bars()
     scales.as_chances(ax.xaxis, forest.length_pt)
-    holds = "No fleet was found that beats" if result.is_settled else "The search had not settled, so a fleet may beat"
+    holds = "No fleet was found that beats" if result.settled else "The search had not settled, so a fleet may beat"
     frame.explain(ax, {}, f"{holds} this mix.{left_out(len(shown), len(result.fleets), 'fleets')}")
     return ax

@@ -26,10 +26,11 @@ from sim.report.figures.formations import (
     track_of,
 )
 from sim.report.figures.lettering import width_pt
-from sim.report.forces import in_colour_order
-from sim.report.legs import UnitKey, key_of, legs_of
-from sim.report.wording import Wording
+from sim.report.phrases.forces import in_colour_order
+from sim.report.phrases.wording import Wording
+from sim.report.replays.legs import key_of, legs_of
 from sim.scenario.schema.ruleset import YARDS_IN_NAUTICAL_MILE
+from sim.scenario.wording.titles import UnitKey
 from sim.study.replays.replay import Replay
 from sim.words import listed
 
@@ -124,7 +125,7 @@ class _Chart:
 
     def key(self, ax: Axes) -> dict[str, Any]:
         handles: dict[str, Any] = {
-            self.wording.side(side): Line2D([], [], markersize=3, **style.marker(look) | style.line(look))
+            self.wording.side_label(side): Line2D([], [], markersize=3, **style.marker(look) | style.line(look))
             for look, side in enumerate(self.sides)
         }
         signs = {
@@ -156,7 +157,7 @@ class _Chart:
                 if own.guide[0] == side
             ]
             if names:
-                yield f"{self.wording.side(side)}: {listed(names, MOST_LISTED)}."
+                yield f"{self.wording.side_label(side)}: {listed(names, MOST_LISTED)}."
 
     def label(self, ax: Axes, is_lettered: bool) -> None:
         """In order of need, since a label that finds no room is left out."""
