@@ -29,12 +29,6 @@ def relive(battle: Battle, seed: int, lineage: Whole, ticks: Whole, until_tick: 
 
 
 @step
-def play_to(battle: Battle, until_tick: int, halt: Halt) -> None:
-    """Only whole moves are played, so it may stop short."""
-    _play_to(battle, until_tick, halt)
-
-
-@step
 def branch_off(battle: Battle, run: int) -> None:
     """Give a battle the dice of one of its branches."""
     if not battle.progress.ending:
@@ -72,6 +66,7 @@ def look_in(
 
 @aside
 def _play_to(battle: Battle, until_tick: int, halt: Halt) -> None:
+    """Only whole moves are played, so it may stop short."""
     progress = battle.progress
     while not (progress.ending or halt[0]):
         if progress.tick + progress.moves_as_one * battle.rules.ticks_per_move > until_tick:

@@ -78,7 +78,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, saved):
         (SHIPS.replace("0.125", "2"), FLEETS, "row 3, column 'batteries.main.bands.0.hit'"),
         (SHIPS.replace("life", "lief"), FLEETS, "ships.csv, column 'lief': unknown key 'lief'; did you mean 'life'"),
         (SHIPS.replace("life", "Title"), FLEETS, "second column for title"),
-        (SHIPS.replace(",3,", ","), FLEETS, "row 2: has 8 cell(s) for 9 headings"),
+        (SHIPS.replace(",3,", ","), FLEETS, "row 2: has 8 cells for 9 headings"),
         (SHIPS.replace("Blücher", '"Blücher'), FLEETS, "row 2: is not CSV"),
         (SHIPS.encode("cp1252"), FLEETS, "ships.csv: is not UTF-8"),
         (SHIPS, FLEETS.replace("late", "Nürnberg"), "row 4, column 'name': 'Nürnberg' is on row 3 too"),

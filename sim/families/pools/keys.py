@@ -15,6 +15,7 @@ from sim.values.faces import faces_in, first_overlap
 from sim.values.fields import Model, Name, NotNegative, Number, Positive, Text, Whole, one_of
 from sim.values.formulas import Figure, Formula
 from sim.values.meanings import Said
+from sim.words import counted
 
 Attacker = Literal["unit", "side"]
 EFFECTS = ("damage", "sinks", "drives_off", "disables", "disorder", "own_damage")
@@ -174,11 +175,12 @@ class Roll(Model):
                 raise BadKeyError(("columns", place), f"must exceed the {self.columns[place - 1]} before it")
         for row, cells in self.rows.items():
             if len(cells) != max(len(self.columns), 1):
-                problem = f"has {len(cells)} cells, and the table has {max(len(self.columns), 1)} column(s)"
+                columns = counted(max(len(self.columns), 1), "column")
+                problem = f"has {counted(len(cells), 'cell')}, and the table has {columns}"
                 raise BadKeyError(("rows", row), f"{problem}; put a cell of several figures in its own [brackets]")
             for place in range(len(cells)):
                 if (figures := len(self.cell(row, place))) != max(len(self.gives), 1):
-                    problem = f"has {figures} figure(s), and `gives` names {max(len(self.gives), 1)}"
+                    problem = f"has {counted(figures, 'figure')}, and `gives` names {max(len(self.gives), 1)}"
                     raise BadKeyError(
                         ("rows", row, place), f"{problem}; write a cell as [2, 0], or name it in `results`"
                     )

@@ -23,6 +23,7 @@ from sim.values.fields import (
     one_of,
 )
 from sim.values.meanings import Said
+from sim.words import counted
 
 Phase = Literal[
     "orders", "move", "fire", "damage", "melee", "status", "initiative", "rout", "morale", "command", "rally"
@@ -137,6 +138,7 @@ class Ruleset(RulesetKeys, _RulesetBasics):
             )
         if self.ticks_per_move % self.sequence.count("move"):
             raise BadKeyError(
-                ("sequence",), f"its 'move' phases cannot share {self.ticks_per_move} tick(s) evenly; lengthen `move`"
+                ("sequence",),
+                f"its 'move' phases cannot share {counted(self.ticks_per_move, 'tick')} evenly; lengthen `move`",
             )
         return self

@@ -17,6 +17,7 @@ from sim.scenario.sheets.workbooks import Worksheet, file_and_sheet, letters, re
 from sim.values import limits
 from sim.values.errors import MOST_CHOICES_LISTED, InputError, shown
 from sim.values.notation import bare_number, without_footnotes
+from sim.words import counted
 from sim.writing import write
 
 IsHeading = Callable[[str], bool]
@@ -248,5 +249,5 @@ def _misfit(cells: list[str], headings: Sequence[str], separator: str | None) ->
         mend = f"put quotes round a cell that holds {separator!r}" if separator else "clear the cell"
         return f"{shown(stray[0])} is under no heading; add one, such as `notes`, or {mend}"
     if any(headings[len(cells) :]):
-        return f"has {len(cells)} cell(s) for {len(headings)} headings; give it one under each, even if empty"
+        return f"has {counted(len(cells), 'cell')} for {len(headings)} headings; give it one under each, even if empty"
     return None
