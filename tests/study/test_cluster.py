@@ -1,14 +1,22 @@
+import gc
+import logging
 import os
 import signal
 import subprocess
 import sys
+import time
+from contextlib import closing, suppress
 from functools import partial
+from itertools import count
 
 import dask
 import pytest
 from distributed import Client, LocalCluster
 
 import sim
+from sim.study.running.chunks import Setup
+from sim.study.running.cluster import Cluster
+from sim.study.running.crew import Crew
 from tests.support import CASES, DUEL, ROOT
 
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
@@ -25,10 +33,30 @@ WORKER = [
 ]
 
 
-def scheduler_alone():
-    return LocalCluster(
-        n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False}
-    )
+def scheduler_alone(n_workers=0, **options):
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(n_workers=n_workers, scheduler_kwargs={"dashboard": False}, **loopback, **options)
+
+
+def interrupted_at_each_moment(work):
+    """Python heeds a signal as a function starts, or as one written in C returns. Returns how many such there were."""
+
+    def interrupt(frame, event, _):
+        if event in ("call", "c_return") and next(passed) == moment:
+            raise KeyboardInterrupt
+
+    gc.disable()  # or the moments would include the freeing of other tests' objects
+    try:
+        for moment in count():
+            passed = count()
+            with suppress(KeyboardInterrupt):
+                sys.setprofile(interrupt)
+                work()
+                sys.setprofile(None)
+                return moment
+    finally:
+        sys.setprofile(None)
+        gc.enable()
 
 
 @pytest.fixture
@@ -84,7 +112,44 @@ def test_with_no_workers_it_says_so_and_ctrl_c_keeps_what_was_stored(tmp_path):
                 said = waiting.communicate(timeout=60)[1]
             finally:
                 waiting.kill()
-    assert ("Stopped" in said, "Traceback" in said, sim.open(tmp_path).result.runs) == (True, False, 10)
+    assert ("Stopped" in said, "Traceback" in said, sim.open(tmp_path).result.runs) == (True, False, 10), said
+
+
+def test_ctrl_c_at_any_moment_leaves_no_traceback(monkeypatch, caplog):
+    """The worker is one of this process's threads, and its battles give only their numbers."""
+    monkeypatch.setattr("sim.study.running.cluster._fight", lambda *task: [*task[-1]])
+    monkeypatch.setattr(sys, "unraisablehook", (lost := []).append)
+    for name in ("tornado", "tornado.application", "distributed", "asyncio"):
+        monkeypatch.setattr(logging.getLogger(name), "propagate", True)
+    setup, opened, found = Setup(None, None, 1, "compiled"), [], []
+
+    def study():
+        opened.append(Cluster(scheduler.scheduler_address))
+        with closing(opened[-1]) as workers:
+            workers.prepare(setup)
+            workers.room()
+            found.append(workers.submit(setup, range(2))())
+
+    with scheduler_alone(n_workers=1, processes=False, protocol="tcp", threads_per_worker=1) as scheduler:
+        assert interrupted_at_each_moment(study) > 50
+        for workers in opened:
+            if workers._client:  # It was its closing that was interrupted.
+                workers.close()
+    assert found[-1] == [0, 1]
+    assert (lost, [record.getMessage() for record in caplog.records if record.exc_info]) == ([], [])
+
+
+def test_ctrl_c_at_any_moment_leaves_no_thread_stuck():
+    def study():
+        crew = Crew(2)
+        try:
+            assert [result() for result in [crew.submit(int), crew.submit(str), crew.submit(list)]] == [0, "", []]
+        finally:
+            crew.dismiss(patience_s=30)
+
+    started = time.monotonic()
+    assert interrupted_at_each_moment(study) > 50
+    assert time.monotonic() - started < 30
 
 
 def test_a_chunk_that_kills_its_workers_is_named(monkeypatch):

@@ -1,16 +1,15 @@
 """Splits a point's runs into chunks, and fights them on this machine."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from sim.core.waiting import awaited
 from sim.engine.action import UserProcess, fight_with_simpy
 from sim.engine.compiled import Halt, fight_runs, new_halt
 from sim.engine.layout import Layout, check_finite, lay_out
 from sim.engine.results import Results
 from sim.scenario.schema.scenario import Scenario
+from sim.study.running.crew import Crew
 
 # At most this many unit-ticks in a chunk: some hundredths of a second, so progress and Ctrl-C are prompt.
 UNIT_TICKS_IN_CHUNK = {"compiled": 1_000_000, "simpy": 20_000}
@@ -73,7 +72,7 @@ class Setup(NamedTuple):
 class Threads:
     def __init__(self, workers: int) -> None:
         self._workers = workers
-        self._pool = ThreadPoolExecutor(workers)
+        self._crew = Crew(workers)
         self._compiled: set[object] = set()
         self._halt = new_halt()
 
@@ -91,8 +90,9 @@ class Threads:
     def submit(self, setup: Setup, runs: range) -> Pending:
         if self._workers == 1:
             return partial(setup.fight, runs)
-        return partial(awaited, self._pool.submit(setup.fight, runs, self._halt))
+        return self._crew.submit(partial(setup.fight, runs, self._halt))
 
     def close(self) -> None:
         self._halt[0] = True
-        self._pool.shutdown(cancel_futures=True)
+        self._crew.drop_waiting_work()
+        self._crew.dismiss()
