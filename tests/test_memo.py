@@ -48,6 +48,21 @@ def test_figures_that_are_equal_but_not_the_same_are_told_apart(remembering):
     assert shown == [*map(repr, figures)]
 
 
+def test_what_is_made_anew_at_each_reading_is_not_taken_for_the_last_at_its_address():
+    class Ship:
+        def __init__(self, speed):
+            self.speed = speed
+
+        engines = property(lambda self: SimpleNamespace(speed=self.speed))
+
+    assert at_each_point(remembered_by_reading(lambda ship: ship.engines.speed), map(Ship, range(20))) == [*range(20)]
+
+
+def test_a_table_that_is_absent_is_read_as_none():
+    is_calm = remembered_by_reading(lambda scenario: scenario.weather is None)
+    assert at_each_point(is_calm, [SimpleNamespace(weather=None)]) == [True]
+
+
 def test_a_function_that_reads_rows_still_being_drafted_is_refused():
     count = remembered_by_reading(lambda draft: len(draft.parts["units"]))
     with pytest.raises(TypeError, match="may yet change"):

@@ -66,19 +66,20 @@ class Parts:
         empty_tape: Callable[[Any], None] | None = None,
     ) -> None:
         """`parts` are the `declared_parts`, and then any of plugins."""
-        self._made_from = arrays, steps, parts, empty_tape
+        self._made_from, self._steps = (arrays, steps, parts, empty_tape), steps
         self._arrays, self._kept_alive = _own_arrays(arrays, parts), list[object]()
-        self._directory = np.zeros((len(parts), 2), np.int64)  # an address and a length for each part
-        self._address = self._directory.ctypes.data
-        for entry, (name, part) in zip(self._directory, parts.items(), strict=True):
+        entries = []  # an address and a length for each part
+        for name, part in parts.items():
             if part.kind is Hook:
-                entry[:] = self._hang(name, steps.get(name, ()))
+                entries.append(self._hang(steps.get(name, ())))
             elif part.kind is Callback:
-                entry[0] = self._call_back(partial(empty_tape, self)) if empty_tape else 0
+                entries.append((self._call_back(partial(empty_tape, self)) if empty_tape else 0, 0))
             else:
-                array = self._arrays[name] if name in self._arrays else _absent(part)
-                entry[:] = array.ctypes.data, len(array)
-                setattr(self, name, array if part.is_rows else array[0])
+                entry, value = _placed(self._arrays[name], part) if name in self._arrays else _absent(part)
+                entries.append(entry)
+                setattr(self, name, value)
+        self._directory = np.array(entries, np.int64)
+        self._address = self._directory.ctypes.data
 
     def copy(self) -> Self:
         """Another battle in the same state, which goes on by itself. Take it between moves."""
@@ -86,21 +87,41 @@ class Parts:
         twin._arrays["memory"][:] = self._arrays["memory"]
         return twin
 
-    def _hang(self, name: str, steps: Sequence[Step]) -> tuple[int, int]:
-        def call_each(index: int) -> None:
-            for step in steps:
-                step(self, index)
-
-        setattr(self, name, MethodType(steps[0], self) if len(steps) == 1 else call_each)
-        first, *later = [getattr(step, "address", 0) or native.entry_point(step) for step in steps] or [0]
-        listed = (ctypes.c_int64 * (len(later) + 1))(len(later), *later)
-        self._kept_alive.append(listed)
-        return first, ctypes.addressof(listed) if later else 0
+    def _hang(self, steps: Sequence[Step]) -> tuple[int, int]:
+        first, later = _addresses_of(*steps)
+        self._kept_alive.append(later)
+        return first, ctypes.addressof(later) if len(steps) > 1 else 0
 
     def _call_back(self, function: Callable[[], None]) -> int:
         self.empty_tape, pointer = function, ctypes.CFUNCTYPE(None)(function)
         self._kept_alive.append(pointer)
         return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+class _HookInPython:
+    """Binds a hook at its first use. So a battle that only compiled code plays is in no cycle, and is freed at once."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, battle: Parts | None, _: type) -> Any:
+        if battle is None:
+            return self
+        steps = battle._steps.get(self._name, ())
+
+        def call_each(index: int) -> None:
+            for step in steps:
+                step(battle, index)
+
+        setattr(battle, self._name, hook := MethodType(steps[0], battle) if len(steps) == 1 else call_each)
+        return hook
+
+
+@cache
+def _addresses_of(*steps: Step) -> tuple[int, ctypes.Array[ctypes.c_int64]]:
+    """That of the first step, and a count and a list of the later ones'."""
+    first, *later = [getattr(step, "address", 0) or native.entry_point(step) for step in steps] or [0]
+    return first, (ctypes.c_int64 * (len(later) + 1))(len(later), *later)
 
 
 @cache
@@ -116,6 +137,7 @@ def declared_parts() -> dict[str, Part]:
     for slot, (name, part) in enumerate(parts.items()):
         if part.kind is Hook:
             native.teach_hook(name, slot)
+            setattr(Parts, name, _HookInPython(name))
         elif part.kind is not Callback:
             native.teach_array(name, slot, part.dtype, part.is_rows)
     return parts
@@ -145,10 +167,15 @@ def _own_arrays(arrays: Mapping[str, np.ndarray], parts: Mapping[str, Part]) -> 
     }
 
 
+def _placed(array: np.ndarray, part: Part) -> tuple[tuple[int, int], Any]:
+    """Its entry in the directory, and the part as Python reads it."""
+    return (array.ctypes.data, len(array)), array if part.is_rows else array[0]
+
+
 @cache
-def _absent(part: Part) -> np.ndarray:
+def _absent(part: Part) -> tuple[tuple[int, int], Any]:
     """For a part of a family that this battle has no use for."""
-    return np.zeros(0 if part.is_rows else 1, part.dtype)
+    return _placed(np.zeros(0 if part.is_rows else 1, part.dtype), part)
 
 
 def part_from(annotation: Any) -> Part:

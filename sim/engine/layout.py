@@ -23,6 +23,7 @@ from sim.families.constants import declared_constants
 from sim.families.draft import Draft, Fields, LaterOrder
 from sim.scenario.metrics import columns_of, totals_of
 from sim.scenario.schema.forces import Unit
+from sim.scenario.schema.ruleset import Ruleset
 from sim.scenario.schema.scenario import Scenario
 from sim.values.memo import remembered
 from sim.values.spreads import nominal
@@ -138,7 +139,7 @@ def _lay_out_the_core(draft: Draft) -> None:
             "hits_land_at_once": rules.commit == "ticket",
             "queues_misses": draft.is_logged or rules.commit == "ticket" or any(row["is_fighter"] for row in rows),
         },
-        constants={name: draft.constants[name] for name in declared_constants()},
+        constants=_constants_of(rules),
         progress={},
         sides=[_side(draft, side) for side in draft.side_names],
         units=[
@@ -149,6 +150,12 @@ def _lay_out_the_core(draft: Draft) -> None:
     if draft.is_logged:
         draft.add(landed=len(movers))
         draft.use(after_landing=report_tickets)
+
+
+@remembered
+def _constants_of(rules: Ruleset) -> Fields:
+    constants = rules.all_constants
+    return {name: constants[name] for name in declared_constants()}
 
 
 def _side(draft: Draft, side: str) -> Fields:

@@ -1,13 +1,13 @@
 """The names of what every battle measures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sim.core import metrics as core_metrics
 from sim.core.metrics import LEVELS, Metric
 from sim.families import modules_named
-from sim.scenario.schema.forces import Unit
+from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.scenario import Scenario
 from sim.values.memo import remembered
 
@@ -66,7 +66,7 @@ def totals_of(scenario: Scenario, with_absent: bool = False) -> dict[str, tuple[
 
     A flight needs none, since its aircraft are not numbered. A unit of no ships is absent.
     """
-    totals = {}
+    totals, metrics = {}, None
     for side, roster in sorted(scenario.rosters.items()):
         ships = defaultdict(list)
         for name, ship in roster.items():
@@ -74,7 +74,8 @@ def totals_of(scenario: Scenario, with_absent: bool = False) -> dict[str, tuple[
         for entry, unit in sorted(scenario.sides[side].units.items()):
             is_counted = entry not in roster and entry not in scenario.flights[side]
             if is_counted and (with_absent or (unit.present and unit.count)):
-                for metric in _ship_metrics(scenario, unit):
+                metrics = metrics or _by_level(_applying(scenario))
+                for metric in _ship_metrics(metrics, scenario.classes[unit.class_name]):
                     totals[f"{side}.{entry}.{metric}"] = tuple(f"{side}.{name}.{metric}" for name in ships[entry])
     return totals
 
@@ -112,8 +113,7 @@ def _by_level(metrics: Sequence[Metric]) -> dict[str, list[Metric]]:
     return {level: [metric for metric in metrics if getattr(metric, level)] for level in LEVELS}
 
 
-def _ship_metrics(scenario: Scenario, unit: Unit) -> Iterator[str]:
-    metrics = _by_level(_applying(scenario))
+def _ship_metrics(metrics: Mapping[str, list[Metric]], built: UnitClass) -> Iterator[str]:
     yield from (metric.name for metric in metrics["ship"])
-    for battery in sorted(scenario.classes[unit.class_name].batteries):
+    for battery in sorted(built.batteries):
         yield from (f"{battery}.{metric.name}" for metric in metrics["battery"])

@@ -23,7 +23,9 @@ UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError, RecursionError)
 class Memo:
     """For one thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_plugins: bool = False) -> None:
+        """Nothing is kept for a scenario with plugins, since a user's code may change what it is handed."""
+        self._is_off = has_plugins
         self.for_this_point: dict[Hashable, Any] = {}
         self._young: dict[Hashable, Any] = {}
         self._old: dict[Hashable, Any] = {}
@@ -35,7 +37,7 @@ class Memo:
         self._points += 1
         if self._points % POINTS_IN_GENERATION == 0:
             self._young, self._old = {}, self._young
-        token = _in_use.set(self)
+        token = _in_use.set(None if self._is_off else self)
         try:
             yield
         finally:

@@ -1,10 +1,11 @@
 """Remembers a function's results by the figures that it reads, so that nobody need list what they depend on."""
 
 import marshal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime
 from functools import wraps
-from operator import attrgetter
+from itertools import repeat
+from operator import attrgetter, itemgetter
 from types import MethodType, NoneType
 from typing import Any, cast
 
@@ -14,6 +15,9 @@ from sim.values.memo import Function, Memo, memo_in_use
 _PLAIN = frozenset({str, int, float, bool, NoneType})
 # The tables so wide that a reader of one key should not depend on the rest.
 _LOOKED_INTO = frozenset({"scenario", "rules", "weather", "constants", "unit"})
+
+# A key for what was read of an argument, and the very objects, so that no others come to have their addresses.
+_Seen = tuple[Hashable, Any]
 
 
 def remembered_by_reading(function: Function) -> Function:
@@ -28,14 +32,13 @@ def remembered_by_reading(function: Function) -> Function:
         if (memo := memo_in_use()) is None:
             return function(*arguments)
         readings = memo.find(function) or memo.keep(function, [_Reading() for _ in arguments])
-        if found := memo.find((*map(_Reading.key_of, readings, arguments, [memo] * len(arguments)),)):
+        if found := memo.find(_key_of(_seen(readings, arguments, memo))):
             return found[0]
         paths = [{*reading.paths} for reading in readings]
         result = function(*map(_watched, arguments, paths))
         readings[:] = map(_Reading.widened_to, readings, paths)
-        key = (*map(_Reading.key_of, readings, arguments, [memo] * len(arguments)),)
-        # What was read is kept too, or other objects might come to have its addresses.
-        return memo.keep(key, (result, [*map(_Reading.values_of, readings, arguments)]))[0]
+        seen = _seen(readings, arguments, memo)
+        return memo.keep(_key_of(seen), (result, seen))[0]
 
     return cast(Function, recall)
 
@@ -50,18 +53,24 @@ class _Reading:
     def widened_to(self, paths: set[str]) -> "_Reading":
         return self if len(paths) == len(self.paths) else _Reading(sorted(paths))
 
-    def values_of(self, argument: Any) -> Any:
-        return argument if type(argument) in _PLAIN else self._read(argument)
-
-    def key_of(self, argument: Any, memo: Memo) -> tuple["_Reading", bytes]:
+    def of(self, argument: Any, memo: Memo) -> _Seen:
         if type(argument) in _PLAIN:
-            return self, _exactly(argument)
+            return (self, "itself", _exactly(argument)), None
         place = self, id(argument)
         if not (known := memo.for_this_point.get(place) or memo.find(place)):
-            known = (self, _exactly(self._read(argument))), argument
+            values = self._read(argument)
+            known = ((self, _exactly(values)), values), argument
             # A model may come again. A draft is large, and will not.
             (memo.keep if isinstance(argument, Model) else memo.for_this_point.__setitem__)(place, known)
-        return cast(tuple[_Reading, bytes], known[0])
+        return cast(_Seen, known[0])
+
+
+def _seen(readings: list[_Reading], arguments: Sequence[Any], memo: Memo) -> list[_Seen]:
+    return [*map(_Reading.of, readings, arguments, repeat(memo))]
+
+
+def _key_of(seen: list[_Seen]) -> Hashable:
+    return (*map(itemgetter(0), seen),)
 
 
 def _exactly(value: Any) -> bytes:
@@ -95,7 +104,7 @@ class _StandIn:
         value = getattr(self.__subject, name)
         if type(value) is MethodType and value.__self__ is self.__subject:
             return MethodType(value.__func__, self)
-        if name in _LOOKED_INTO and type(value) is not dict:
+        if name in _LOOKED_INTO and type(value) not in {dict, *_PLAIN}:
             value = _StandIn(value, self.__paths, f"{self.__prefix}{name}.")
         else:
             self.__paths.add(self.__prefix + name)

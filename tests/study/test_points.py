@@ -2,6 +2,7 @@
 
 import math
 import random
+import weakref
 
 import pytest
 
@@ -9,7 +10,7 @@ import sim
 from sim.engine.layout import lay_out
 from sim.scenario.reading.files import bundled
 from sim.study.designs.points import Point
-from sim.study.running.runner import Runner
+from sim.study.running.runner import SETUPS_KEPT, Runner
 from sim.values.errors import InputError
 from sim.values.memo import Memo
 from tests.plugins.examples import GAIN, MINED, MINEFIELD, RANGING, SHOOT
@@ -63,6 +64,11 @@ CASES = [
         SHOOT, {"plugins": [RANGING, MINEFIELD], "set": MINED}, "rules.constants.mine_chance", [0.1, 0.9], id="its own"
     ),
 ]
+MEDDLING = """
+def lay_out(draft):
+    for ship in draft.ships:
+        ship.unit.guns_out["main"] = 1
+"""
 BAD_VALUES = {
     "classes.drake.max_speed": (23, [-1, 10, 99, "fast", math.nan]),
     f"{MAIN}.gun.calibre": (9.2, [0, 40]),
@@ -163,10 +169,48 @@ def test_a_bad_value_after_a_good_one_is_refused_in_the_same_words(path):
     assert [failure.error for failure in runner.failures] == [laid_out(point, scenario) for point in points[1:-1]]
 
 
-def test_a_point_shares_with_the_last_whatever_its_key_cannot_touch():
+def test_a_point_shares_with_the_last_the_large_parts_that_its_key_cannot_touch():
     points = [Point(speed, set={"classes.drake.max_speed": speed}) for speed in (20, 21)]
     with Runner("sweep", sim.load("coronel"), {}, 1, {}) as runner:
         one, other = (chunk.layout.arrays for chunk in runner.fight([(point, range(1)) for point in points], 2))
-    changed = {name for name in one if values_in(one[name]) != values_in(other[name])}
-    assert "units" in changed
-    assert {name for name in one if one[name] is not other[name] and any(one[name].tobytes())} == changed
+    shared = {name for name in one if one[name] is other[name]}
+    assert shared >= {"constants", "batteries", "mounts", "range_rows", "weather_changes", "float_terms"}
+    assert "units" not in shared
+
+
+@pytest.mark.parametrize("name", sorted(bundled("scenario").keys() - {"jutland"}))
+def test_nothing_that_a_study_remembers_is_changed_afterwards(name):
+    kept = []
+
+    class Watchful(Memo):
+        def keep(self, key, value):
+            if not callable(key):  # The note of what a function reads is meant to grow.
+                kept.append((value, repr(value)))
+            return super().keep(key, value)
+
+    scenario = sim.load(name)
+    with Watchful().in_use():
+        lay_out(Point(0, set={"title": "again"}).applied_to(scenario))
+    assert kept
+    assert [before[:200] for value, before in kept if repr(value) != before] == []
+
+
+def test_a_plugin_that_changes_what_it_is_handed_cannot_reach_the_next_point(tmp_path):
+    meddling = tmp_path / "meddling.py"
+    meddling.write_text(MEDDLING)
+    scenario = sim.load(DUEL, plugins=[meddling])
+    found = sim.sweep(scenario, {"duration": [10, 11, 10]}, 20, seed=1)
+    assert found.points[0].digest == found.points[2].digest
+
+
+def test_a_search_sets_a_point_up_once_and_holds_only_the_last_few():
+    points = [Point(number, set={"duration": number + 1}) for number in range(SETUPS_KEPT + 1)]
+    with Runner("advise", sim.load(DUEL), {}, 1, {}) as runner:
+        jobs = [(point, range(1)) for point in (*points, points[1], points[0])]
+        layouts = [chunk.layout for chunk in runner.fight(jobs, len(jobs))]
+    assert (layouts[-2] is layouts[1], layouts[-1] is layouts[0]) == (True, False)
+
+
+def test_a_battle_that_is_done_with_is_freed_at_once():
+    battle = weakref.ref(lay_out(sim.load(DUEL)).new_battle())
+    assert battle() is None

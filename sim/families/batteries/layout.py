@@ -1,6 +1,7 @@
 """Lays out each ship's batteries and mounts."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sim.core.names import name_key
 from sim.families.batteries import salvos
@@ -10,33 +11,38 @@ from sim.families.batteries.keys import Battery
 from sim.families.draft import Draft, Fields
 from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.forces import Unit
+from sim.values.memo import remembered
 from sim.values.watching import remembered_by_reading
 
 ENDLESS_ROUNDS = 2**60
 
 
+class _Battery(NamedTuple):
+    name: str
+    fields: Fields
+    mounts: list[Fields]
+
+
+class _AllGuns(NamedTuple):
+    batteries: list[Fields]
+    mounts: list[Fields]
+    spans: list[Fields]  # which of those are each ship's
+    names: dict[int, tuple[str, int]]  # of each mount's battery, and its number there
+
+
 def lay_out(draft: Draft) -> None:
-    batteries: list[Fields] = []
-    mounts: list[Fields] = []
-    names: dict[int, tuple[str, int]] = {}  # of each mount's battery, and its number there
+    """A study's points share the rows of `batteries` and `mounts`, so a later family may only replace them."""
+    guns = _numbered(*(_batteries_of(draft, built, ship.unit) for _, ship, built in draft.each_ship()))
     by_class: dict[str, Fields] = {}
-    for fields, ship, built in draft.each_ship():
+    for (fields, ship, built), span in zip(draft.each_ship(), guns.spans, strict=True):
         if ship.unit.class_name not in by_class:
             by_class[ship.unit.class_name] = _armament(draft, built)
-        fields["arms"] = by_class[ship.unit.class_name] | {"first_battery": len(batteries), "first_mount": len(mounts)}
-        fields["arms"]["accuracy"] = ship.unit.accuracy
-        for name, own, own_mounts in _batteries_of(draft, built, ship.unit):
-            first_mount = len(mounts)
-            for number, mount in enumerate(own_mounts, 1):
-                names[len(mounts)] = name, number
-                mounts.append(mount | {"battery": len(batteries)})
-            batteries.append(own | {"first_mount": first_mount, "end_mount": len(mounts)})
-        fields["arms"] |= {"end_battery": len(batteries), "end_mount": len(mounts)}
-    draft.add(batteries=batteries, mounts=mounts)
+        fields["arms"] = by_class[ship.unit.class_name] | span | {"accuracy": ship.unit.accuracy}
+    draft.add(batteries=guns.batteries, mounts=guns.mounts)
     draft.use(start=salvos.roll_first_hits, reroll=salvos.roll_first_hits)
     draft.use(score=salvos.score_mount, tally=salvos.tally_shooting)
-    draft.legend.tables["mounts"] = names
-    draft.tickets_in_fire_phase += len(mounts)
+    draft.legend.tables["mounts"] = guns.names
+    draft.tickets_in_fire_phase += len(guns.mounts)
 
 
 def each_battery(draft: Draft) -> Iterator[tuple[str, str, Battery]]:
@@ -52,6 +58,21 @@ def rounds_for(guns: int, battery: Battery, unit: Unit) -> int:
     return guns * round(battery.rounds_per_gun * unit.ammunition)
 
 
+@remembered
+def _numbered(*ships: list[_Battery]) -> _AllGuns:
+    batteries, mounts, spans, names = guns = _AllGuns([], [], [], {})
+    for ship in ships:
+        firsts = {"first_battery": len(batteries), "first_mount": len(mounts)}
+        for battery in ship:
+            first_mount = len(mounts)
+            for number, mount in enumerate(battery.mounts, 1):
+                names[len(mounts)] = battery.name, number
+                mounts.append(mount | {"battery": len(batteries)})
+            batteries.append(battery.fields | {"first_mount": first_mount, "end_mount": len(mounts)})
+        spans.append(firsts | {"end_battery": len(batteries), "end_mount": len(mounts)})
+    return guns
+
+
 @remembered_by_reading
 def _armament(draft: Draft, built: UnitClass) -> Fields:
     reaches = (reach_of(battery, draft.scenario.rules) for battery in built.batteries.values() if battery.gun_count)
@@ -59,10 +80,9 @@ def _armament(draft: Draft, built: UnitClass) -> Fields:
 
 
 @remembered_by_reading
-def _batteries_of(draft: Draft, built: UnitClass, unit: Unit) -> list[tuple[str, Fields, list[Fields]]]:
-    """The name, fields and mounts of each."""
+def _batteries_of(draft: Draft, built: UnitClass, unit: Unit) -> list[_Battery]:
     return [
-        (name, _battery(draft, name, battery, unit), _mounts_of(battery, unit, name))
+        _Battery(name, _battery(draft, name, battery, unit), _mounts_of(battery, unit, name))
         for name, battery in sorted(built.batteries.items())
     ]
 

@@ -38,7 +38,8 @@ REFERENCE_SEA_STATE = 5  # that in which `seaway` is
 def lay_out(draft: Draft) -> None:
     if draft.scenario.rules.fire != "ballistic":
         return
-    guns = {(class_name, name): _gun(battery) for class_name, name, battery in each_battery(draft)}
+    batteries = [*each_battery(draft)]
+    guns = {(class_name, name): _gun(battery) for class_name, name, battery in batteries}
     first_rows = {key: place * (ROWS + 1) for place, key in enumerate(guns)}
     ordnance: list[Fields] = []
     platforms: list[Fields] = []
@@ -53,7 +54,8 @@ def lay_out(draft: Draft) -> None:
             battery | {"first_row": first_rows[ship.unit.class_name, name], "aims_by_radar": control == "radar"}
             for name, battery in _ordnance_of(draft, ship.unit, built)
         ]
-    _man_mounts(draft)
+    is_rough = draft.scenario.weather.sea_state >= draft.constants.washes_out_sea_state
+    draft.add(mounts=_manned(draft.parts["mounts"], is_rough, *(battery for *_, battery in batteries)))
     draft.add(ordnance=ordnance, platforms=platforms, range_rows=_range_rows(draft, [*guns.values()]))
     draft.use(start=draw_form, fire=fire_guns, land=land_shells, suffer=count_shells)
     draft.use(suffer=recover)
@@ -126,12 +128,14 @@ def _ordnance_of(draft: Draft, unit: Unit, built: UnitClass) -> list[tuple[str, 
     return ordnance
 
 
-def _man_mounts(draft: Draft) -> None:
+@remembered
+def _manned(rows: list[Fields], is_rough: bool, *batteries: Battery) -> list[Fields]:
     """Mounts draw on the battery's magazine, and not on rounds of their own. One that is washed out gets none."""
-    is_rough = draft.scenario.weather.sea_state >= draft.constants.washes_out_sea_state
-    mounts = (mount for *_, battery in each_battery(draft) for mount in battery.mounts for _ in range(mount.count))
-    for fields, mount in zip(draft.parts["mounts"], mounts, strict=True):
-        fields["rounds_left"] = 0 if mount.low and is_rough else ENDLESS_ROUNDS
+    mounts = (mount for battery in batteries for mount in battery.mounts for _ in range(mount.count))
+    return [
+        fields | {"rounds_left": 0 if mount.low and is_rough else ENDLESS_ROUNDS}
+        for fields, mount in zip(rows, mounts, strict=True)
+    ]
 
 
 def _range_rows(draft: Draft, guns: list[Gun]) -> np.ndarray:

@@ -21,8 +21,7 @@ def lay_out(draft: Draft) -> None:
         state = {"sea_speed_kn": fields["max_speed_kn"], "assessed_life": fields["full_life"], "mounts_left": mounts}
         if own and not mounts:
             state["assessed_life"] = -1.0  # so that the first barrier finds her silenced
-        state["neglect"] = power(1 + draft.constants.damage_control_step, GRADES_BELOW_REGULAR[ship.unit.skill])
-        hulls.append(_hull(draft, built) | state)
+        hulls.append(_hull(draft, built, ship.unit.skill) | state)
     draft.add(hulls=hulls)
     draft.use(suffer=suffer, reroll=forget_despair)
 
@@ -49,7 +48,7 @@ def _lost_to_the_sea(draft: Draft, built: UnitClass) -> float:
 
 
 @remembered_by_reading
-def _hull(draft: Draft, built: UnitClass) -> Fields:
+def _hull(draft: Draft, built: UnitClass, skill: str) -> Fields:
     constants = draft.constants
     year, scale = built.year or draft.year, scale_of(built)
     hull = {
@@ -63,6 +62,7 @@ def _hull(draft: Draft, built: UnitClass) -> Fields:
         "deck_in": built.armour.deck,
         "flash_risk": draft.constants[f"flash_risk_{built.flash_protection}"],
         "torpedo_weakness": constants.old_hull_weakness if year < constants.modern_hull_year else 1.0,
+        "neglect": power(1 + constants.damage_control_step, GRADES_BELOW_REGULAR[skill]),
         "frailty": interpolated(
             year, {constants.frailest_hull_year: 1 + constants.old_hull, constants.modern_hull_year: 1}
         ),

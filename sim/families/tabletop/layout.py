@@ -88,6 +88,8 @@ def _needs_pieces(scenario: Scenario) -> bool:
 def _rolls_dice(scenario: Scenario) -> bool:
     """Whether table fire needs more than a band's chance and damage."""
     rules, classes = scenario.rules, scenario.classes.values()
+    if rules.fire != "table":
+        return False
     bands = [band for built in classes for battery in built.batteries.values() for band in battery.bands]
     is_elaborate = (
         rules.combat != Combat() or not PLAIN_PHASES.issuperset(rules.sequence) or rules.ground.grid != "open"
@@ -95,4 +97,4 @@ def _rolls_dice(scenario: Scenario) -> bool:
     is_elaborate |= rules.movement != "simultaneous"
     has_own_numbers = any(built.save is not None for built in classes)
     has_own_numbers |= any(band.needs is not None or band.against or band.disorder for band in bands)
-    return rules.fire == "table" and (is_elaborate or has_own_numbers)
+    return is_elaborate or has_own_numbers

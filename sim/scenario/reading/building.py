@@ -83,7 +83,7 @@ def _parts_of(model: type[Model]) -> Parts:
     validators = model.__pydantic_decorators__
     own = validators.model_validators.keys() - Model.__pydantic_decorators__.model_validators.keys()
     reads_tables = validators.field_validators or any(validators.model_validators[n].info.mode != "after" for n in own)
-    if reads_tables or model.__module__ == Schema.__module__:  # A plugin's validators may not bear running twice.
+    if reads_tables:
         return {}
     parts = {
         field.alias or name: _part(field.annotation, *field.metadata) for name, field in model.model_fields.items()

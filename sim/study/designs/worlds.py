@@ -87,7 +87,7 @@ class Worlds:
         self._draws = {unknown.path: unknown.draws(seed) for unknown in unknowns}
         self._spreads = {unknown.path: unknown.guess for unknown in unknowns}
         seeds = np.random.default_rng(seed).integers(LARGEST_SEED, size=count).tolist()
-        memo = Memo()
+        memo = Memo(bool(self._scenario._plugins))
         self._worlds = [self._drawn(number, own, memo) for number, own in enumerate(seeds, start=1)]
 
     def doubt(

@@ -33,6 +33,9 @@ __all__ = ["Chunk", "Point", "Resources", "Runner", "check_folder"]
 
 # The others choose their battles as they go, or can say nothing from a slice.
 SHARDED_QUESTIONS = ("run", "sweep")
+# These come back to their better points for more battles, so the last few setups are kept, if they are small.
+RACING_QUESTIONS = ("advise", "builds")
+SETUPS_KEPT, MOST_BYTES_IN_KEPT_SETUP = 64, 500_000
 
 
 class Resources(TypedDict, total=False):
@@ -76,7 +79,8 @@ class Runner:
         self._question, self._inputs, self._resources, self._processes = question, inputs, resources, processes
         self._started, self._has_prepared = time.perf_counter(), False
         self._store: Store | None = None
-        self._memo = Memo()
+        self._memo = Memo(bool(scenario._plugins))
+        self._kept_setups: dict[int, Setup] = {}  # by the numbers of their points, the latest last
         if self.shard and question not in SHARDED_QUESTIONS:
             raise InputError(f"--shard: only run and sweep can be sliced; give {question} a --cluster instead")
         if self.shard and not resources.get("out"):
@@ -176,7 +180,7 @@ class Runner:
     def _pieces(self, jobs: Iterable[tuple[Point, range]], past_failures: bool) -> Iterator[_Piece]:
         for point, runs in jobs:
             try:
-                setup = self._set_up(point)
+                setup = self._kept_setups.pop(point.number, None) or self._set_up(point)
             except PluginError:
                 raise
             except (ValueError, ArithmeticError, MemoryError) as error:
@@ -185,6 +189,8 @@ class Runner:
                 if past_failures and not (self._store and point.number in self._store.parts.points):
                     continue
                 raise
+            if self._question in RACING_QUESTIONS:
+                self._keep(point, setup)
             yield from self._pieces_of(point, setup, runs)
 
     def _pieces_of(self, point: Point, setup: Setup, runs: range) -> Iterator[_Piece]:
@@ -206,6 +212,12 @@ class Runner:
         seed, origin = self.seed if point.seed is None else point.seed, self.origins.get(point.number)
         with self._memo.in_use():
             return Setup.of(point.applied_to(self.scenario), seed, self.engine, self._processes, origin)
+
+    def _keep(self, point: Point, setup: Setup) -> None:
+        if sum(array.nbytes for array in setup.layout.arrays.values()) <= MOST_BYTES_IN_KEPT_SETUP:
+            self._kept_setups[point.number] = setup
+        if len(self._kept_setups) > SETUPS_KEPT:
+            del self._kept_setups[next(iter(self._kept_setups))]
 
     def _prepare(self, setup: Setup) -> None:
         self._workers.prepare(setup)
