@@ -45,7 +45,7 @@ SMALLER = {"advise": {"search": 8_000, "runs": 400}, "builds": {"runs": 200}}
 # Each command, and the fewer of the two numbers that end it. Their battles are cut short, to take less time.
 BRIEF = "--set duration=4"
 GROWING = {
-    "run coronel --out {folder} --runs": 20_000,
+    "run coronel --out {folder} --runs": 10_000,
     f"sweep coronel --vary {SPEED}=22,23 --runs": 5_000,
     f"sweep coronel --runs 2 --vary {SPEED}=22..23 --design sobol --points": 128,
     "advise coronel --side british --search 1000 --runs": 2_000,
