@@ -67,6 +67,7 @@ CASES = [
 MEDDLING = """
 def lay_out(draft):
     for ship in draft.ships:
+        assert not ship.unit.guns_out, "an earlier point's change has reached this one"
         ship.unit.guns_out["main"] = 1
 """
 BAD_VALUES = {
@@ -199,8 +200,7 @@ def test_a_plugin_that_changes_what_it_is_handed_cannot_reach_the_next_point(tmp
     meddling = tmp_path / "meddling.py"
     meddling.write_text(MEDDLING)
     scenario = sim.load(DUEL, plugins=[meddling])
-    found = sim.sweep(scenario, {"duration": [10, 11, 10]}, 20, seed=1)
-    assert found.points[0].digest == found.points[2].digest
+    assert not sim.sweep(scenario, {"duration": [10, 11]}, 2, seed=1).failures
 
 
 def test_a_search_sets_a_point_up_once_and_holds_only_the_last_few():
