@@ -11,14 +11,14 @@ from sim.scenario.schema.classes import UnitClass
 from sim.scenario.schema.roster import Ship
 from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.titles import Titles, title_from
-from sim.study.measures import distance_measure
+from sim.study.game_units import distance_unit
 from sim.values.spreads import nominal
 
 
 def chart_of(scenario: Scenario) -> Table:
     return {
         "ground": ground_of(scenario),
-        "distance": distance_measure(scenario.rules)._asdict(),
+        "distance": distance_unit(scenario.rules)._asdict(),
         "sight_yd": scenario.weather.visibility_yd,
         "longitude": scenario.place.lon if scenario.place else None,
         "pieces": [*_pieces(scenario)],

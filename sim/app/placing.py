@@ -10,7 +10,7 @@ from sim.app.toml_text import Change
 from sim.report.phrases.typed import unit_typed
 from sim.scenario.schema.roster import compass_vector
 from sim.scenario.schema.scenario import Scenario
-from sim.study.measures import distance_measure
+from sim.study.game_units import distance_unit
 from sim.values.errors import InputError, KeyPath
 from sim.values.projection import from_chart
 from sim.values.quantities import direction, measure
@@ -51,7 +51,7 @@ def tidy(yards: float) -> float:
 
 def _yards(distance: str, scenario: Scenario | None) -> float:
     if scenario:
-        cell = distance_measure(scenario.rules)
+        cell = distance_unit(scenario.rules)
         with suppress(ValueError):
             return cell.size * measure(distance.strip().removesuffix(cell.many).removesuffix(cell.one).strip())
     return measure(distance, "yd")

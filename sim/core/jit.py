@@ -13,7 +13,7 @@ from numba.extending import register_jitable
 from sim import maths
 from sim.core.cache import Cache
 from sim.core.compilers import GeneratorCompiler, RuleCompiler, StepCompiler
-from sim.core.waiting import interruptibly
+from sim.core.crew import interruptibly
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

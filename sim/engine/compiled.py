@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from sim.core.barrier import commit, queue_hits
 from sim.core.battle import Battle
+from sim.core.crew import interruptibly
 from sim.core.jit import rule, step
 from sim.core.native import BATTLE
 from sim.core.sequence import Stage, end_move, reset, stages_of_a_move
 from sim.core.state import Status
-from sim.core.waiting import interruptibly
 from sim.engine.layout import Layout
 from sim.engine.log import Log
 from sim.engine.results import Results, blank_results, write_result

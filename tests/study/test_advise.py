@@ -9,7 +9,7 @@ import pytest
 import sim
 from sim.study.advice.breeding import Breeder
 from sim.study.advice.plans import Pick, Repertoire, Setting
-from sim.study.advice.search import Search
+from sim.study.advice.search import PlanSearch
 from sim.study.advice.words import Phrasing
 from sim.study.designs.study_files import check_study
 from tests.support import DUEL, ROOT, armed, assert_share, one_on_one, printed, scenario, ship, side, unit
@@ -79,7 +79,7 @@ def test_a_favourite_that_gains_nothing_on_fresh_dice_is_not_advised(monkeypatch
     """Either ship is as easy to hit as the other, and the search is made to favour a named target."""
     choices = Repertoire(one_salvo(), "blue").choices
     target = next(number for number, own in enumerate(choices) if "target" in own.dials[0][0][0])
-    monkeypatch.setattr(Search, "best", lambda _: (Pick(target, (Setting(0, 1),)),))
+    monkeypatch.setattr(PlanSearch, "best", lambda _: (Pick(target, (Setting(0, 1),)),))
     found = sim.advise(one_salvo(), "blue", measure="blue.hits", **SMALL)
     assert (found.plan, found.after, found.unproven.sign) == ([], found.before, 0)
     assert "which is no clear gain" in printed(found)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.study.statistics.crossing import Search
+from sim.study.statistics.crossing import CrossingSearch
 from tests.study.duels import BLUE_HIT, LOPSIDED_DUEL
 from tests.support import DUEL, assert_share
 
@@ -45,7 +45,7 @@ def test_the_interval_covers_at_its_rate(shares_dice, most):
             wins = (rolls < value**3).sum() if shares_dice else dice.binomial(runs, value**3)
             return (wins - runs / 2) / math.sqrt(runs / 4)
 
-        found = Search(miss, 0.0, 1.0, is_whole=False).crossing()
+        found = CrossingSearch(miss, 0.0, 1.0, is_whole=False).crossing()
         covered += found.low <= 0.5 ** (1 / 3) <= found.high
     assert 0.93 <= covered / searches <= most
 
@@ -68,7 +68,7 @@ def test_a_step_is_reported_as_one():
 
 
 def test_a_target_between_two_ends_that_both_miss_is_found():
-    found = Search(lambda value: 50 - 2000 * (value - 0.5) ** 2, 0.0, 1.0, is_whole=False).crossing()
+    found = CrossingSearch(lambda value: 50 - 2000 * (value - 0.5) ** 2, 0.0, 1.0, is_whole=False).crossing()
     assert found.value == pytest.approx(0.5 - math.sqrt(50 / 2000), abs=0.001)
 
 

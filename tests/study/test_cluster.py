@@ -14,9 +14,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 import sim
+from sim.core.crew import Crew
 from sim.study.running.chunks import Setup
 from sim.study.running.cluster import Cluster
-from sim.study.running.crew import Crew
 from tests.support import CASES, DUEL, ROOT
 
 HIT = "classes.gunboat.batteries.main.bands.0.hit"

@@ -12,7 +12,7 @@ from sim.report.phrases.forces import kinds_in
 from sim.report.replays.legs import key_of
 from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.titles import Titles
-from sim.study.measures import distance_measure, speed_measure
+from sim.study.game_units import distance_unit, speed_unit
 from sim.study.replays.replay import Replay
 from sim.words import counted, followed, listed, spaced
 
@@ -46,7 +46,7 @@ class Teller(Titles):
             for unit, title in self.titles.items()
             if self.kinds[unit] in ("troops", "flight") and _is_plural(title)
         }
-        self.distances, self.speeds = distance_measure(replay.scenario.rules), speed_measure(replay.scenario.rules)
+        self.distances, self.speeds = distance_unit(replay.scenario.rules), speed_unit(replay.scenario.rules)
         self.known = known_in(replay.scenario)
         self._events = {event.name: event for event in Event.all(self.known)}
 

@@ -49,7 +49,7 @@ class _Record:
         return self._means[runs]
 
 
-class Search:
+class PlanSearch:
     """It fights at most `battles`, on dice that `seed` gives. The study `expects` so many in all."""
 
     def __init__(self, runner: Runner, repertoire: Repertoire, aim: Aim, battles: int, seed: int, expects: int) -> None:

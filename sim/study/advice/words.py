@@ -8,7 +8,7 @@ from sim.scenario.schema.scenario import Scenario
 from sim.scenario.wording.conditions import conditions_in_words
 from sim.scenario.wording.titles import Titles
 from sim.study.advice.choices import Choice
-from sim.study.measures import distance_measure, speed_measure
+from sim.study.game_units import distance_unit, speed_unit
 from sim.words import capital, counted, listed
 
 _DOCTRINES = {"engage": "engage", "hold": "hold course", "withdraw": "withdraw"}
@@ -25,7 +25,7 @@ _SWITCHES = {
 class Phrasing(Titles):
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
-        self._distance, self._speed = distance_measure(scenario.rules).words, speed_measure(scenario.rules).words
+        self._distance, self._speed = distance_unit(scenario.rules).words, speed_unit(scenario.rules).words
 
     def step(self, choice: Choice, keys: Table) -> str:
         """As in "Hood: when an enemy is within 12,000 yd, steer 270°"."""

@@ -14,7 +14,7 @@ from sim.scenario.schema.scenario import Scenario
 from sim.study.advice import saving
 from sim.study.advice.payoffs import Aim
 from sim.study.advice.plans import Plan, Repertoire, without
-from sim.study.advice.search import Search
+from sim.study.advice.search import PlanSearch
 from sim.study.advice.words import Phrasing
 from sim.study.designs.lacking import check_held
 from sim.study.designs.options import LARGEST_SEED, MOST_RUNS, chosen_seed, whole_number
@@ -122,7 +122,7 @@ def advise(
         )
     inputs = {"side": aim.side, "measure": measure, "lower": lower, "search": search, "runs": runs}
     with Runner("advise", scenario, inputs, seed, resources) as runner, cautions.points_unjudged():
-        seeker = Search(runner, repertoire, aim, search, seed ^ _SEARCH_DICE, search + USUAL_PLANS_JUDGED * runs)
+        seeker = PlanSearch(runner, repertoire, aim, search, seed ^ _SEARCH_DICE, search + USUAL_PLANS_JUDGED * runs)
         plan = seeker.best()
         (before, *others), (gain, *worths) = _judged(runner, repertoire, aim, plan, runs)
         is_better = bool(plan) and gain.sign == aim.sign

@@ -17,7 +17,7 @@ from sim.study.designs.pairing import abreast
 from sim.study.designs.study_files import reads_study_files
 from sim.study.designs.trials import Trial
 from sim.study.running.runner import Point, Resources, Runner
-from sim.study.statistics.crossing import Search
+from sim.study.statistics.crossing import CrossingSearch
 from sim.study.statistics.differences import doubling
 from sim.study.statistics.measures import check_measure
 from sim.study.tabled import Tabled, all_but_scenario
@@ -106,7 +106,7 @@ def balance(
     with Runner("balance", scenario, inputs, seed, resources) as runner:
         new_trial = partial(Trial, measure=aim, is_share=side is not None, is_chance=is_chance)
         curve = _Curve(runner, factor, new_trial, target, runs)
-        crossing = Search(curve.miss, factor.low, factor.high, factor.is_whole).crossing()
+        crossing = CrossingSearch(curve.miss, factor.low, factor.high, factor.is_whole).crossing()
         value, low, high = (crossing.value, crossing.low, crossing.high) if crossing else (None, None, None)
         neighbours = [*map(curve.in_full, crossing.neighbours or ())] if crossing else []
         value = _nearest(neighbours, target).value if neighbours else value

@@ -15,7 +15,7 @@ from sim.study.designs.options import MOST_RUNS, chosen_seed, whole_number
 from sim.study.designs.setting import Setting
 from sim.study.designs.shop import Fleet, Shop
 from sim.study.designs.study_files import reads_study_files
-from sim.study.running.best_replies import Search, fixtures
+from sim.study.running.best_replies import FleetSearch, fixtures
 from sim.study.running.league import EVEN, League, Mix, seats_against
 from sim.study.running.runner import Resources, Runner
 from sim.study.tabled import Tabled, all_but_scenario
@@ -135,7 +135,7 @@ def builds(
         effort = LEAST_EFFORT + len(listed) if listed else USUAL_EFFORT
         runs = min(runs, battles // effort)
         league = League(runner, setting, battles, expected=effort * runs)
-        search = _searched(league, Search(league, shop, listed, seed), runs)
+        search = _searched(league, FleetSearch(league, shop, listed, seed), runs)
         contraries, mend = search.contraries(), "battles" if league.has_run_short else "runs"
         mix = dict(sorted(search.mix.items(), key=lambda played: -played[1]))
         table, others = search.payoffs(mix), [*contraries.values(), *search.runners_up()[:MOST_RUNNERS_UP]]
@@ -176,7 +176,7 @@ def _check_room(setting: Setting, shop: Shop) -> None:
                 raise InputError(f"budget: buys {fleet[kind]:,} of {name}, which cannot fight here: {error}") from None
 
 
-def _searched(league: League, search: Search, runs: int) -> Search:
+def _searched(league: League, search: FleetSearch, runs: int) -> FleetSearch:
     """Few battles tell a good fleet from a bad one, so many are spent only when all that are left are good."""
     for fewer, open_share in STAGES:
         league.open_share = open_share

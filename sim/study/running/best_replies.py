@@ -30,7 +30,7 @@ DRAWS_FOR_AN_ENTRANT = 20
 SHARE_DIGITS = 10
 
 
-class Search:
+class FleetSearch:
     """`mix` is the equilibrium of the fleets at the `table`, when each fights `runs` battles against it."""
 
     def __init__(self, league: League, shop: Shop, listed: list[Fleet] | None, seed: int) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from sim.core.crew import Crew
 from sim.engine.action import UserProcess, fight_with_simpy
 from sim.engine.compiled import Halt, fight_runs, new_halt
 from sim.engine.layout import Layout, check_finite, lay_out
 from sim.engine.results import Results
 from sim.scenario.schema.scenario import Scenario
-from sim.study.running.crew import Crew
 
 # At most this many unit-ticks in a chunk: some hundredths of a second, so progress and Ctrl-C are prompt.
 UNIT_TICKS_IN_CHUNK = {"compiled": 1_000_000, "simpy": 20_000}

@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, cast
 
+from sim.core.crew import Crew
 from sim.engine.results import Results
 from sim.study.running.chunks import CHUNKS_AHEAD_PER_WORKER, Pending, Setup
-from sim.study.running.crew import Crew
 from sim.values.errors import InputError
 from sim.version import RULES_VERSION
 

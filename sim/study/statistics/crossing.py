@@ -32,7 +32,7 @@ class Crossing:
     neighbours: Pair | None
 
 
-class Search:
+class CrossingSearch:
     """`curve` gives None at a value where it has nothing to measure."""
 
     def __init__(self, curve: Callable[[float], float | None], low: float, high: float, is_whole: bool) -> None:

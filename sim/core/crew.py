@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -23,8 +23,8 @@ LOOK_UP_EVERY_S = 0.1
 class Crew:
     """Up to `size` threads, which take work in the order in which it is given."""
 
-    def __init__(self, size: int) -> None:
-        self._size, self._started = size, 0
+    def __init__(self, size: int, name: str | None = None) -> None:
+        self._size, self._name, self._started = size, name, 0
         self._jobs = SimpleQueue[tuple[Callable[[], Any] | None, Replies]]()
 
     def submit(self, work: Callable[[], Result]) -> Callable[[], Result]:
@@ -49,7 +49,7 @@ class Crew:
 
     def _start_thread(self) -> None:
         try:
-            Thread(target=self._serve, daemon=True).start()
+            Thread(target=self._serve, name=self._name, daemon=True).start()
         except RuntimeError as error:  # `start` waits on one of those locks.
             raise error.__context__ if isinstance(error.__context__, KeyboardInterrupt) else error from None
         self._started += 1
@@ -63,6 +63,16 @@ class Crew:
                 replies.put((None, error))
             if work is None:
                 return
+
+
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """Do work that cannot hear Ctrl-C on a thread of its own, which is left behind if that comes."""
+    if current_thread() is not main_thread():
+        return work()
+    crew = Crew(1, interruptibly.__name__)
+    result = crew.submit(work)
+    crew.dismiss(patience_s=0)
+    return result()
 
 
 def _awaited(replies: Replies, deadline: float = math.inf) -> Any:

@@ -8,7 +8,7 @@ from sim.scenario.schema.ruleset import Ruleset
 _SINGULARS = {"squares": "square", "hexes": "hex", "steps": "step"}
 
 
-class Measure(NamedTuple):
+class GameUnit(NamedTuple):
     size: float  # in yards, or in knots
     one: str
     many: str
@@ -19,17 +19,17 @@ class Measure(NamedTuple):
         return f"{number:,.12g} {self.one if number == 1 else self.many}"
 
 
-def distance_measure(rules: Ruleset) -> Measure:
+def distance_unit(rules: Ruleset) -> GameUnit:
     grid = rules.ground.grid
-    return Measure(1, "yd", "yd", 0) if grid == "open" else Measure(rules.ground.cell, _SINGULARS[grid], grid)
+    return GameUnit(1, "yd", "yd", 0) if grid == "open" else GameUnit(rules.ground.cell, _SINGULARS[grid], grid)
 
 
-def speed_measure(rules: Ruleset) -> Measure:
+def speed_unit(rules: Ruleset) -> GameUnit:
     if rules.momentum.law == "dice":
-        return Measure(rules.step_kn, "die a move", "dice a move")
+        return GameUnit(rules.step_kn, "die a move", "dice a move")
     if rules.momentum.law == "steps":
         paces = "steps" if rules.ground.grid == "open" else rules.ground.grid
-        return Measure(rules.step_kn, f"{_SINGULARS[paces]} a move", f"{paces} a move")
+        return GameUnit(rules.step_kn, f"{_SINGULARS[paces]} a move", f"{paces} a move")
     if rules.kinds == ("troops",):
-        return Measure(1 / (YARDS_PER_KNOT_SECOND * rules.move * 60), "yd a move", "yd a move", 0)
-    return Measure(1, "kn", "kn")
+        return GameUnit(1 / (YARDS_PER_KNOT_SECOND * rules.move * 60), "yd a move", "yd a move", 0)
+    return GameUnit(1, "kn", "kn")
