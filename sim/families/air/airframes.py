@@ -6,7 +6,7 @@ from operator import mul
 from sim.core.geometry import YARDS_PER_KNOT_SECOND
 from sim.families.air.records import Attack
 from sim.families.draft import GRADES_BELOW_REGULAR, Draft, Fields
-from sim.maths import power
+from sim.maths import cos, power, sin
 from sim.scenario.schema.classes import UnitClass
 
 # A gun counts by the square of its calibre. Four of half an inch are a firepower of 1, and one of this a rear gun of 1.
@@ -20,6 +20,7 @@ def airframe_fields(draft: Draft, built: UnitClass, skill: str) -> Fields:
     stall_kn, cruise_kn = built.flying_speeds_kn
     stated_endurance_s = (built.range or 0) / (cruise_kn * YARDS_PER_KNOT_SECOND)
     turn_deg_s = constants.fighters_turn_deg_s if built.type == "fighter" else constants.bombers_turn_deg_s
+    turn_rad = min(math.radians(turn_deg_s * tick_s), math.pi)
     size = math.sqrt((built.weight or constants.usual_aircraft_weight_lb) / REFERENCE_WEIGHT_LB)
     return _gun_fields(draft, built) | {
         "sound_speed_kn": best_kn,
@@ -28,7 +29,9 @@ def airframe_fields(draft: Draft, built: UnitClass, skill: str) -> Fields:
         "gain_kn": built.momentum.gain or constants.aircraft_gain_kn_s * tick_s,
         "loss_kn": built.momentum.loss or constants.aircraft_loss_kn_s * tick_s,
         "climb_ft_s": (built.climb or constants.usual_climb_per_knot * best_kn) / 60,
-        "turn_rad": min(math.radians(turn_deg_s * tick_s), math.pi),
+        "turn_rad": turn_rad,
+        "turn_cosine": cos(turn_rad),
+        "turn_sine": sin(turn_rad),
         "endurance_s": stated_endurance_s or constants.usual_endurance_h * 3600,
         "radar_yd": built.radar or 0,
         "toughness": size * (constants.aircraft_protection if built.protected else 1),

@@ -8,7 +8,7 @@ from sim.core.jit import aside, rule
 from sim.core.state import NOBODY, Status, Ticket
 from sim.core.tape import emit
 from sim.families.air.events import LANDS, TAKES_OFF
-from sim.families.air.flying import ticks_for
+from sim.families.air.flying import seconds_until, tick_after, ticks_for
 from sim.families.air.losses import ditch, lose_aboard
 from sim.families.air.records import Attack, Battle, Deck, Flight, Mission, Task
 from sim.families.air.reports import worth
@@ -26,10 +26,8 @@ def work_deck(battle: Battle, deck: Deck) -> None:
     deck.busy_until_tick = _after(battle, deck, constants.deck_thinking_s)
     is_open = _is_open(battle, deck)
     waiting, least_fuel_s = NOBODY, math.inf
-    for index in range(len(battle.flights)):
-        flight = battle.flights[index]
-        if flight.briefing.home != deck.unit:
-            continue
+    for row in range(deck.first_flight, deck.end_flight):
+        flight = battle.flights[battle.air_groups[row]]
         if flight.on_deck.is_launching:
             flight.on_deck.is_launching = False
             if is_open and flight.status == Status.ABOARD:
@@ -37,7 +35,7 @@ def work_deck(battle: Battle, deck: Deck) -> None:
         elif flight.status == Status.ACTIVE and flight.sortie.task == Task.HOMING:
             is_overhead = squared_range(flight, ship) < constants.in_the_circuit_yd**2
             if is_overhead and flight.sortie.fuel_s < least_fuel_s:
-                waiting, least_fuel_s = index, flight.sortie.fuel_s
+                waiting, least_fuel_s = battle.air_groups[row], flight.sortie.fuel_s
     is_urgent = least_fuel_s < constants.low_on_fuel_s
     if not is_open or (not is_urgent and _launch_patrols(battle, deck, True)):
         return
@@ -58,7 +56,7 @@ def nearest_deck(battle: Battle, flight: Flight) -> int:
     best, least = briefing.home, math.inf
     for deck in battle.decks:
         ship = battle.units[deck.unit]
-        opens_in_s = (deck.closed_until_tick - battle.progress.tick) * battle.rules.tick_s
+        opens_in_s = seconds_until(battle, deck.closed_until_tick)
         suits = ship.side == flight.side and (battle.defences[deck.unit].is_airfield or not briefing.needs_airfield)
         if suits and ship.status == Status.ACTIVE and not ship.is_crippled and opens_in_s < can_wait_s:
             squared = 0.0 if deck.unit == briefing.home else squared_range(flight, ship)
@@ -77,8 +75,9 @@ def bomb_deck(battle: Battle, ticket: Ticket, dice: Dice, size: float) -> None:
         share = constants.airfield_dispersal if is_airfield else 1.0
         closed_s = 60 * constants.deck_closure * share * min(size, 1.0) ** 2 * 2 * roll(dice, Purpose.DISABLE, 1)
         deck.closed_until_tick = max(deck.closed_until_tick, battle.progress.tick) + ticks_for(battle.rules, closed_s)
-        for flight in battle.flights:
-            if flight.briefing.home == deck.unit and flight.status == Status.ABOARD:
+        for row in range(deck.first_flight, deck.end_flight):
+            flight = battle.flights[battle.air_groups[row]]
+            if flight.status == Status.ABOARD:
                 fuel += flight.aircraft * (1.0 if _is_armed(battle, flight) else constants.unarmed_fuel)
                 chance = constants.wrecked_aboard * share * min(size, 1.0)
                 _wreck_aboard(battle, ticket, flight, dice ^ flight.name_key, chance)
@@ -99,7 +98,7 @@ def _wreck_aboard(battle: Battle, ticket: Ticket, flight: Flight, dice: Dice, ch
 def _is_armed(battle: Battle, flight: Flight) -> bool:
     """Weapons come up from the magazines towards the end of rearming."""
     on_deck, constants = flight.on_deck, battle.constants
-    ready_in_s = (on_deck.ready_tick - battle.progress.tick) * battle.rules.tick_s
+    ready_in_s = seconds_until(battle, on_deck.ready_tick)
     is_loading = on_deck.is_changing_load or ready_in_s < constants.rearming_s * constants.rearming_with_weapons
     return flight.briefing.load != Attack.NONE and (is_loading or on_deck.is_launching)
 
@@ -113,15 +112,17 @@ def _is_open(battle: Battle, deck: Deck) -> bool:
 @rule
 def _after(battle: Battle, deck: Deck, seconds: float) -> int:
     pace = battle.constants.airfield_pace if battle.defences[deck.unit].is_airfield else 1.0
-    return battle.progress.tick + ticks_for(battle.rules, seconds / pace)
+    return tick_after(battle, seconds / pace)
 
 
 @rule
 def _is_ready(battle: Battle, flight: Flight) -> bool:
     """Only a flight that has been given a time goes by night."""
+    if flight.status != Status.ABOARD:
+        return False
     is_light = battle.weather.sky.light != Light.NIGHT or _is_timed(flight)
     is_time = max(flight.on_deck.ready_tick, flight.briefing.launch_tick) <= battle.progress.tick
-    return flight.status == Status.ABOARD and is_time and is_light and _may_fly_again(flight)
+    return is_time and is_light and _may_fly_again(flight)
 
 
 @rule
@@ -142,14 +143,16 @@ def _launch_patrols(battle: Battle, deck: Deck, is_scramble: bool) -> bool:
     if is_scramble:
         if not _is_raided(battle, deck):
             return False
-        deck.alert_until_tick = battle.progress.tick + ticks_for(battle.rules, constants.deck_alert_s)
+        deck.alert_until_tick = tick_after(battle, constants.deck_alert_s)
     wants_all = battle.progress.tick < deck.alert_until_tick
     has_patrol_up, aircraft = False, 0
-    for flight in battle.flights:
-        is_up = flight.status == Status.ACTIVE and flight.sortie.task != Task.HOMING
-        has_patrol_up |= flight.briefing.home == deck.unit and flight.briefing.mission == Mission.PATROL and is_up
-    for flight in battle.flights:
-        if flight.briefing.home == deck.unit and _is_ready(battle, flight):
+    for row in range(deck.first_flight, deck.end_flight):
+        flight = battle.flights[battle.air_groups[row]]
+        if flight.status == Status.ACTIVE and flight.briefing.mission == Mission.PATROL:
+            has_patrol_up |= flight.sortie.task != Task.HOMING
+    for row in range(deck.first_flight, deck.end_flight):
+        flight = battle.flights[battle.air_groups[row]]
+        if _is_ready(battle, flight):
             is_patrol = flight.briefing.mission == Mission.PATROL
             is_routine = flight.briefing.mission in (Mission.SEARCH, Mission.SWEEP) or _is_late_escort(battle, flight)
             if (is_patrol and (wants_all or _is_timed(flight) or not has_patrol_up)) or (
@@ -165,12 +168,12 @@ def _launch_patrols(battle: Battle, deck: Deck, is_scramble: bool) -> bool:
 
 @rule
 def _is_raided(battle: Battle, deck: Deck) -> bool:
-    if battle.sky.flights_detected:
-        ship, near_yd = battle.units[deck.unit], battle.constants.scramble_range_yd
-        for flight in battle.flights:
-            is_raid = flight.status == Status.ACTIVE and flight.posted.is_detected and flight.sortie.armed > 0
-            if is_raid and flight.side != ship.side and squared_range(flight, ship) < near_yd**2:
-                return True
+    ship, near_yd = battle.units[deck.unit], battle.constants.scramble_range_yd
+    for row in range(battle.sky.flights_detected):
+        flight = battle.flights[battle.detected[row]]
+        is_raid = flight.status == Status.ACTIVE and flight.posted.is_detected and flight.sortie.armed > 0
+        if is_raid and flight.side != ship.side and squared_range(flight, ship) < near_yd**2:
+            return True
     return False
 
 
@@ -187,12 +190,12 @@ def _launch_strike(battle: Battle, deck: Deck) -> bool:
     """Spot every strike that is due, with the escorts that it waits for, and launch them together."""
     constants = battle.constants
     aircraft = unspotted = 0
-    for index in range(len(battle.flights)):
-        briefing = battle.flights[index].briefing
-        if briefing.home == deck.unit and briefing.mission == Mission.STRIKE and _is_due(battle, deck, index):
-            for place in range(len(battle.flights)):
-                flight = battle.flights[place]
-                if place == index or (_waits_for(battle, index, flight) and _is_ready(battle, flight)):
+    for row in range(deck.first_flight, deck.end_flight):
+        index = battle.air_groups[row]
+        if battle.flights[index].briefing.mission == Mission.STRIKE and _is_due(battle, deck, index):
+            for other in range(deck.first_flight, deck.end_flight):
+                flight = battle.flights[battle.air_groups[other]]
+                if other == row or (_waits_for(battle, index, flight) and _is_ready(battle, flight)):
                     flight.on_deck.is_launching = True
                     aircraft += flight.aircraft
                     unspotted += 0 if flight.on_deck.is_spotted else flight.aircraft
@@ -204,29 +207,29 @@ def _launch_strike(battle: Battle, deck: Deck) -> bool:
 
 @rule
 def _waits_for(battle: Battle, strike: int, escort: Flight) -> bool:
-    briefing = battle.flights[strike].briefing
-    return briefing.waits_for_escort and escort.briefing.escorts == strike and escort.briefing.home == briefing.home
+    return battle.flights[strike].briefing.waits_for_escort and escort.briefing.escorts == strike
 
 
 @rule
 def _is_due(battle: Battle, deck: Deck, index: int) -> bool:
     constants, strike, ship = battle.constants, battle.flights[index], battle.units[deck.unit]
     briefing, on_deck = strike.briefing, strike.on_deck
-    if not _is_ready(battle, strike):
+    if not _is_ready(battle, strike) or (strike.tally.sorties and strike.aircraft < constants.least_strike):
         return False
     target = best_reported(battle, strike, ship.x_yd, ship.y_yd)
     if target == NOBODY:
         return _is_timed(strike)
     is_worth_it = worth(battle, strike, target) >= constants.worth_going_again * strike.route.best_sent_at
-    if strike.tally.sorties and not (is_worth_it and strike.aircraft >= constants.least_strike):
+    if strike.tally.sorties and not is_worth_it:
         return False
     wants_torpedoes = strike.payload.warhead_lb and not battle.defences[target].is_airfield
     if briefing.rearms and wants_torpedoes and briefing.load != Attack.TORPEDO:
         briefing.load = Attack.TORPEDO
         on_deck.is_spotted, on_deck.is_changing_load = False, True
-        on_deck.ready_tick = battle.progress.tick + ticks_for(battle.rules, constants.changing_load_s)
+        on_deck.ready_tick = tick_after(battle, constants.changing_load_s)
         return False
-    for escort in battle.flights:
+    for row in range(deck.first_flight, deck.end_flight):
+        escort = battle.flights[battle.air_groups[row]]
         is_coming = escort.status in (Status.ABOARD, Status.ACTIVE) and _may_fly_again(escort)
         if _waits_for(battle, index, escort) and is_coming and not _is_ready(battle, escort):
             return False

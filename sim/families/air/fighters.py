@@ -60,7 +60,8 @@ def _review(battle: Battle, flight: Flight) -> int:
     """The foe that it can reach soonest, climbing included, favouring large ones that others have not in hand."""
     constants, speed_yd_s = battle.constants, flight.max_speed_kn * YARDS_PER_KNOT_SECOND
     best, least, is_patrol = NOBODY, math.inf, flight.briefing.mission == Mission.PATROL
-    for index in range(len(battle.flights)):
+    for row in range(battle.sky.flights_detected):
+        index = battle.detected[row]
         enemy, is_its_foe = battle.flights[index], index == flight.sortie.foe
         if enemy.side != flight.side and is_fair_game(battle, flight, enemy):
             seconds = math.sqrt(squared_range(flight, enemy)) / speed_yd_s + constants.closing_in_s

@@ -7,7 +7,6 @@ from sim.core.jit import rule, step
 from sim.core.state import Rules
 from sim.families.air.records import Attack, Battle, Flight, Task
 from sim.families.movement.events import plot
-from sim.maths import cos, sin
 
 
 @step
@@ -26,11 +25,10 @@ def fly_one_tick(battle: Battle, index: int) -> None:
 @rule
 def _turn(flight: Flight) -> float:
     """Turn towards its helm for a tick, and return the cosine of that turn."""
-    helm, most_rad = flight.helm, flight.airframe.turn_rad
+    helm, airframe = flight.helm, flight.airframe
     ahead, starboard = from_bow(flight, helm.east, helm.north)
-    # The first test only saves working out a cosine.
-    if ahead < 1 - most_rad**2 / 5 and ahead < cos(most_rad):
-        ahead, sine = cos(most_rad), math.copysign(sin(most_rad), starboard)
+    if ahead < airframe.turn_cosine:
+        ahead, sine = airframe.turn_cosine, math.copysign(airframe.turn_sine, starboard)
         flight.heading_east, flight.heading_north = rotated(flight.heading_east, flight.heading_north, ahead, sine)
     else:
         flight.heading_east, flight.heading_north = helm.east, helm.north
@@ -96,6 +94,16 @@ def in_hand(flight: Flight) -> float:
 @rule
 def ticks_for(rules: Rules, seconds: float) -> int:
     return math.ceil(seconds / rules.tick_s)
+
+
+@rule
+def tick_after(battle: Battle, seconds: float) -> int:
+    return battle.progress.tick + ticks_for(battle.rules, seconds)
+
+
+@rule
+def seconds_until(battle: Battle, tick: int) -> float:
+    return (tick - battle.progress.tick) * battle.rules.tick_s
 
 
 @rule

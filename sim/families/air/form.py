@@ -7,7 +7,13 @@ from sim.families.air.records import SORTIES_KEPT, Battle, Flight
 
 @rule
 def side_dice(battle: Battle, dice: Dice, side: int, sortie: int) -> Dice:
-    return branch(mixed(dice ^ battle.sides[side].name_key), -2 - sortie)
+    return _sortie_dice(mixed(dice ^ battle.sides[side].name_key), sortie)
+
+
+@rule
+def _sortie_dice(dice: Dice, sortie: int) -> Dice:
+    """The counter is negative, so that they are no tick's dice."""
+    return branch(dice, -2 - sortie)
 
 
 @rule
@@ -28,10 +34,8 @@ def draw_luck(battle: Battle, flight: Flight) -> None:
     Flights of one strike share their training, their light and their enemy, so they do well or badly together.
     """
     constants, sortie = battle.constants, flight.sortie
-    own, shared = (
-        branch(flight.dice_key, -2 - flight.tally.sorties),
-        _shared_dice(battle, flight.side, flight.tally.sorties),
-    )
+    own = _sortie_dice(flight.dice_key, flight.tally.sorties)
+    shared = _shared_dice(battle, flight.side, flight.tally.sorties)
     aim = constants.air_strike_spread * normal(shared, Purpose.FORM, 0)
     fighting = constants.air_defence_spread * normal(shared, Purpose.FORM, 1)
     sortie.aim_form = lognormal(aim + constants.air_form_spread * normal(own, Purpose.FORM, 0))

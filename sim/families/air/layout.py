@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from sim.core.state import Status
-from sim.families.air import combat, flying, losses, melee, missions, plot
+from sim.families.air import combat, flying, losses, melee, missions, plot, rosters
 from sim.families.air.airframes import airframe_fields, payload_fields
 from sim.families.air.briefings import briefing_fields, position_yd, ships_ahead_of
 from sim.families.air.records import SORTIES_KEPT
@@ -29,9 +29,11 @@ def lay_out(draft: Draft) -> None:
     defences = [_defence(draft, side, draft.class_of(ship.unit)) for (side, _), ship in draft.ships.items()]
     draft.add(defences=defences, decks=[*_decks(draft)], sky={})
     draft.add(strike_dice=SORTIES_KEPT * len(draft.side_names))
+    draft.add(aloft=len(draft.flights), detected=len(draft.flights), air_groups=len(draft.flights))
     add_contacts(draft, _known_from_the_start(draft))
     draft.use(open_move=plot.keep_plot, plan=missions.plan, fly=flying.fly_one_tick, after_moving=melee.join_melees)
     draft.use(attack=combat.fight_in_the_air, land=combat.land_from_the_air, muster=losses.count_flights)
+    draft.use(start=rosters.list_air_groups, muster=rosters.list_flights_aloft)
     if draft.is_plotted:
         draft.use(plot=flying.plot_flights)
     draft.tickets_in_fire_phase += TICKETS_FOR_A_FLIGHT * len(draft.flights)

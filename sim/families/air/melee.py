@@ -7,6 +7,7 @@ from sim.core.state import NOBODY, Status
 from sim.families.air.fighters import is_fair_game
 from sim.families.air.flying import fit, in_hand
 from sim.families.air.records import Battle, Flight, Mission, Task
+from sim.families.air.rosters import list_flights_detected
 
 
 @step
@@ -20,22 +21,23 @@ def join_melees(battle: Battle, _: int) -> None:
     elif not sky.flights_detected:
         return
     sky.was_fight_on = False
-    for index in range(len(battle.flights)):
-        flight = battle.flights[index]
+    for row in range(battle.sky.flights_aloft):
+        flight = battle.flights[battle.aloft[row]]
         if flight.status == Status.ACTIVE and flight.sortie.foe != NOBODY:
             sky.was_fight_on, foe = True, battle.flights[flight.sortie.foe]
             foe.posted.pursuers += fit(flight)
             if _has_closed(battle, flight, foe):
-                _harry(battle, index, flight.sortie.foe)
+                _harry(battle, battle.aloft[row], flight.sortie.foe)
     if sky.was_fight_on:
         _bring_in_escorts(battle)
+        list_flights_detected(battle)
 
 
 @aside
 def _bring_in_escorts(battle: Battle) -> None:
     """An escort that is with its charge meets the attackers as they come, and does not wait for the next move."""
-    for index in range(len(battle.flights)):
-        escort = battle.flights[index]
+    for row in range(battle.sky.flights_aloft):
+        escort = battle.flights[battle.aloft[row]]
         if escort.briefing.mission != Mission.ESCORT or escort.status != Status.ACTIVE:
             continue
         charge, is_free = battle.flights[escort.briefing.escorts], escort.posted.fighting == NOBODY
@@ -43,7 +45,7 @@ def _bring_in_escorts(battle: Battle) -> None:
         is_level = abs(escort.altitude_ft - charge.altitude_ft) <= 2 * battle.constants.dogfight_ft
         if is_free and is_near and is_level and escort.sortie.task != Task.HOMING and charge.posted.harrier != NOBODY:
             escort.sortie.foe = charge.posted.harrier
-            _harry(battle, index, escort.sortie.foe)
+            _harry(battle, battle.aloft[row], escort.sortie.foe)
 
 
 @rule

@@ -15,6 +15,7 @@ from sim.families.air.flying import fit, fly_to, stride_yd
 from sim.families.air.orders import hold_to_orders, take_orders_in_the_air, turn_for_home
 from sim.families.air.records import Battle, Flight, Mission, Task
 from sim.families.air.reports import is_led_in
+from sim.families.air.rosters import list_air_groups
 from sim.families.air.sorties import aim_at_report
 from sim.families.command.events import TAKES_TARGET
 from sim.families.command.orders import has_orders_due
@@ -64,7 +65,10 @@ def _fly_home(battle: Battle, flight: Flight) -> None:
     if briefing.home == NOBODY:
         fly_to(flight, flight.route.from_x_yd, flight.route.from_y_yd, cruise_kn, flight.altitude_ft)
         return
-    briefing.home = nearest_deck(battle, flight)
+    nearest = nearest_deck(battle, flight)
+    if nearest != briefing.home:
+        briefing.home = nearest
+        list_air_groups(battle, 0)
     home = battle.units[briefing.home]
     range_yd = fly_to(flight, home.x_yd, home.y_yd, cruise_kn, flight.altitude_ft)
     if range_yd < constants.joining_circuit_yd:

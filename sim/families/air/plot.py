@@ -9,7 +9,7 @@ from sim.core.state import NOBODY, Status
 from sim.core.tape import emit
 from sim.families.air.decks import work_deck
 from sim.families.air.events import EVADES, FLIES_IN
-from sim.families.air.flying import ticks_for
+from sim.families.air.flying import tick_after
 from sim.families.air.records import Attack, Battle, Flight, Task
 from sim.families.air.reports import (
     hear_contacts_and_shadow,
@@ -18,6 +18,7 @@ from sim.families.air.reports import (
     watch_the_sky,
     watches_the_sky,
 )
+from sim.families.air.rosters import list_flights_detected
 from sim.families.air.sorties import end_if_over, set_out
 from sim.families.command.records import Doctrine, Unit
 from sim.families.command.reports import is_current, reckoned, report_on
@@ -30,7 +31,8 @@ def keep_plot(battle: Battle, _: int) -> None:
     progress.phase = len(battle.sequence)  # so that its dice are its own
     if battle.plotting_room.next_contact < len(battle.contacts):
         hear_contacts_and_shadow(battle)
-    for flight in battle.flights:
+    for row in range(battle.sky.flights_aloft):
+        flight = battle.flights[battle.aloft[row]]
         if flight.status == Status.AWAITED and flight.arrival_tick <= progress.tick:
             flight.briefing.course_east, flight.briefing.course_north = _course(flight)
             emit(battle, FLIES_IN, flight.place, flight.aircraft, flight.briefing.mission)
@@ -58,17 +60,18 @@ def _course(flight: Flight) -> tuple[float, float]:
 def _post(battle: Battle) -> None:
     """Post what each flight is about, and tell each ship who is on her."""
     is_raid_on = False
-    for flight in battle.flights:
+    for row in range(battle.sky.flights_aloft):
+        flight = battle.flights[battle.aloft[row]]
         if flight.status == Status.ACTIVE:
             flight.posted.task, flight.posted.foe = flight.sortie.task, flight.sortie.foe
             is_raid_on |= flight.sortie.task == Task.ATTACKING
             if watches_the_sky(flight):
                 watch_the_sky(battle, flight)
-    battle.sky.flights_detected = 0
-    for flight in battle.flights:
+    for row in range(battle.sky.flights_aloft):
+        flight = battle.flights[battle.aloft[row]]
         if flight.status == Status.ACTIVE:
             end_if_over(battle, flight)
-            battle.sky.flights_detected += flight.posted.is_detected
+    list_flights_detected(battle)
     if is_raid_on or battle.sky.was_raid_on:
         _meet_raids(battle)
     battle.sky.was_raid_on = is_raid_on
@@ -76,22 +79,27 @@ def _post(battle: Battle) -> None:
 
 @aside
 def _meet_raids(battle: Battle) -> None:
-    within = battle.constants.raiding_yd**2
+    for defence in battle.defences:
+        defence.raiders = 0
+    for row in range(battle.sky.flights_aloft):
+        flight = battle.flights[battle.aloft[row]]
+        if flight.status == Status.ACTIVE and flight.sortie.task == Task.ATTACKING:
+            _count_raider(battle, battle.aloft[row])
     for index in range(len(battle.units)):
         ship, defence = battle.units[index], battle.defences[index]
-        defence.raiders = 0
-        nearest, least = NOBODY, within
-        for place in range(len(battle.flights)):
-            flight = battle.flights[place]
-            is_on_her = flight.sortie.quarry == index and flight.sortie.task == Task.ATTACKING
-            if is_on_her and flight.status == Status.ACTIVE:
-                squared = squared_range(ship, flight)
-                defence.raiders += squared < within
-                if squared < least:
-                    nearest, least = place, squared
-        can_steer = ship.max_speed_kn > 0 and battle.hulls[index].jammed_until_tick <= battle.progress.tick
-        if nearest != NOBODY and can_steer:
-            _evade(battle, ship, battle.flights[nearest])
+        if defence.raiders and ship.max_speed_kn > 0 and battle.hulls[index].jammed_until_tick <= battle.progress.tick:
+            _evade(battle, ship, battle.flights[defence.nearest_raider])
+
+
+@rule
+def _count_raider(battle: Battle, index: int) -> None:
+    flight = battle.flights[index]
+    ship, defence = battle.units[flight.sortie.quarry], battle.defences[flight.sortie.quarry]
+    squared = squared_range(ship, flight)
+    if squared < battle.constants.raiding_yd**2:
+        if not defence.raiders or squared < squared_range(ship, battle.flights[defence.nearest_raider]):
+            defence.nearest_raider = index
+        defence.raiders += 1
 
 
 @rule
@@ -108,14 +116,14 @@ def _evade(battle: Battle, ship: Unit, raider: Flight) -> None:
         return
     if emergency.until_tick < battle.progress.tick and ship.status == Status.ACTIVE:
         emit(battle, EVADES, ship.place)
-    emergency.until_tick = battle.progress.tick + ticks_for(battle.rules, battle.rules.move_s)
+    emergency.until_tick = tick_after(battle, battle.rules.move_s)
 
 
 @aside
 def _steer_fleets(battle: Battle) -> None:
     """A ship with no enemy in sight keeps her preferred range from the nearest that is reported, or runs from him."""
-    constants, tick = battle.constants, battle.progress.tick
-    battle.plotting_room.steers_at_tick = tick + ticks_for(battle.rules, constants.steering_by_reports_s)
+    constants = battle.constants
+    battle.plotting_room.steers_at_tick = tick_after(battle, constants.steering_by_reports_s)
     for ship in battle.units:
         if ship.status != Status.ACTIVE or ship.conduct.doctrine == Doctrine.HOLD or ship.lookout.nearest != NOBODY:
             continue

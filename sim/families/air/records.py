@@ -48,6 +48,8 @@ class Airframe(Record):
     loss_kn: float
     climb_ft_s: float
     turn_rad: float  # the most in a tick
+    turn_cosine: float
+    turn_sine: float
     endurance_s: float
     radar_yd: float
     firepower: float
@@ -196,6 +198,7 @@ class AirDefence(Record):
     medium: float
     light: float
     raiders: int = 0  # flights that are attacking her
+    nearest_raider: int = NOBODY  # of those, if there are any
     bombs_taken: int = 0
 
 
@@ -205,17 +208,23 @@ class Deck(Record):
     closed_until_tick: int
     busy_until_tick: int = 0
     alert_until_tick: int = 0
+    first_flight: int = 0  # in `air_groups`
+    end_flight: int = 0
 
 
 class Sky(Record):
-    flights_detected: int = 0
+    flights_aloft: int = 0  # the rows of `aloft` that are in use
+    flights_detected: int = 0  # and of `detected`
     was_raid_on: bool = False
     was_fight_on: bool = False
 
 
 class Battle(gunnery.Battle, torpedoes.Battle):
     flights: Rows[Flight]
+    aloft: Rows[int]  # see `rosters`
+    detected: Rows[int]
     decks: Rows[Deck]
+    air_groups: Rows[int]  # deck by deck
     defences: Rows[AirDefence]  # one for each unit
     sky: Sky
     strike_dice: Rows[Dice]  # for each side, by the number of the sortie

@@ -17,6 +17,7 @@ from sim.families.hulls.harm import is_sinking
 from sim.maths import atan2, cos, hypot, power
 
 NAMED_WORTH = 1e6
+ROUNDING_YD = 1.0  # far more than two ways of working out one range can differ by
 
 
 @rule
@@ -85,8 +86,9 @@ def look_about(battle: Battle, flight: Flight) -> None:
     for index in range(len(battle.units)):
         ship, warning_yd = battle.units[index], battle.defences[index].warning_yd
         if ship.side != flight.side and ship.status == Status.ACTIVE:
-            range_yd, least_yd = _ranges_to(flight, ship)
-            is_found |= range_yd <= min(max(warning_yd, eye_yd), horizon_yd)
+            found_yd = min(max(warning_yd, eye_yd), horizon_yd)
+            range_yd, least_yd = _ranges_to(flight, ship, max(sight_yd, found_yd))
+            is_found |= range_yd <= found_yd
             nearest_yd = min(nearest_yd, range_yd)
             margin_yd = min(margin_yd, least_yd - max(sight_yd, warning_yd, constants.aircraft_seen_from_ship_yd))
     by_eye = max(clear * (1 - nearest_yd / sight_yd), constants.least_sighting)
@@ -110,7 +112,8 @@ def watch_the_sky(battle: Battle, flight: Flight) -> None:
     constants, weather = battle.constants, battle.weather
     eye_yd = min(constants.aircraft_seen_from_fighter_yd * flight.airframe.skill, weather.visibility_yd)
     showing = 1 - constants.cloud_hides_aircraft * weather.cloud
-    for enemy in battle.flights:
+    for row in range(battle.sky.flights_aloft):
+        enemy = battle.flights[battle.aloft[row]]
         if enemy.side != flight.side and enemy.status == Status.ACTIVE and not enemy.posted.is_detected:
             chance = (1 - squared_range(flight, enemy) / eye_yd**2) * showing
             if chance > 0:
@@ -132,8 +135,11 @@ def _horizon_yd(battle: Battle, flight: Flight) -> float:
 
 
 @rule
-def _ranges_to(flight: Flight, ship: Unit) -> tuple[float, float]:
-    """From its nearest aircraft, and the least that that could be. A search is a fan about where it set out."""
+def _ranges_to(flight: Flight, ship: Unit, within_yd: float) -> tuple[float, float]:
+    """From its nearest aircraft, and the least that that could be. A search is a fan about where it set out.
+
+    The first may be given as infinite if it is beyond `within_yd`, which saves the trigonometry.
+    """
     route, spoke_rad, last_spoke = flight.route, flight.briefing.spoke_rad, flight.sortie.set_out_with - 1
     if spoke_rad == 0:
         range_yd = math.sqrt(squared_range(flight, ship))
@@ -141,11 +147,14 @@ def _ranges_to(flight: Flight, ship: Unit) -> tuple[float, float]:
     out_yd, east, north = sight_line(flight, route.from_x_yd, route.from_y_yd)
     east_yd, north_yd = ship.x_yd - route.from_x_yd, ship.y_yd - route.from_y_yd
     ship_out_yd, middle = hypot(east_yd, north_yd), last_spoke / 2
+    least_yd = abs(out_yd - ship_out_yd)
+    if least_yd > within_yd + ROUNDING_YD:
+        return math.inf, least_yd
     off_rad = atan2(east * north_yd - north * east_yd, -east * east_yd - north * north_yd)
     spoke = min(max(round(off_rad / spoke_rad + middle), 0), last_spoke)
     cosine = cos(off_rad - (spoke - middle) * spoke_rad)
     squared = out_yd**2 + ship_out_yd**2 - 2 * out_yd * ship_out_yd * cosine
-    return math.sqrt(max(squared, 0.0)), abs(out_yd - ship_out_yd)
+    return math.sqrt(max(squared, 0.0)), least_yd
 
 
 @rule
@@ -157,7 +166,8 @@ def _report(battle: Battle, flight: Flight, sight_yd: float) -> None:
     within_yd = constants.reported_beyond_sight * sight_yd
     for index in range(len(battle.units)):
         ship = battle.units[index]
-        if ship.side != flight.side and ship.status == Status.ACTIVE and _ranges_to(flight, ship)[0] <= within_yd:
+        is_enemy = ship.side != flight.side and ship.status == Status.ACTIVE
+        if is_enemy and _ranges_to(flight, ship, within_yd)[0] <= within_yd:
             file_report(battle, flight.side, index, off_east_yd, off_north_yd, constants.reporting_s)
             if flight.briefing.mission == Mission.SEARCH:
                 report, ticks = report_on(battle, flight.side, index), int(constants.shadowing_s / battle.rules.tick_s)

@@ -67,8 +67,8 @@ def best_reported(battle: Battle, flight: Flight, x_yd: float, y_yd: float) -> i
         if is_current(battle, flight.side, ship):
             ship_x_yd, ship_y_yd = reckoned(battle, report_on(battle, flight.side, ship), 0.0)
             share_of_radius = hypot(ship_x_yd - x_yd, ship_y_yd - y_yd) / flight.briefing.radius_yd
-            appeal = worth(battle, flight, ship) * (2 - share_of_radius)
-            if share_of_radius <= 1 and appeal > most:
+            appeal = worth(battle, flight, ship) * (2 - share_of_radius) if share_of_radius <= 1 else 0.0
+            if appeal > most:
                 best, most = ship, appeal
     return best
 
