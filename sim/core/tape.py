@@ -52,6 +52,25 @@ def take_events(tape: Any, known: Known) -> Iterator[tuple[Event, int, int, int,
         at = end
 
 
+def take_all_of(event: Event, tape: Any, known: Known) -> list[list[float]]:
+    """Take one kind of event off the tape in bulk, as columns: the ticks, the phases, the places and each field."""
+    words, wanted, width = tape[1 : int(tape[0]) + 1], float(event), _HEAD_WORDS + _words_in(event)
+    numbers, at, end, starts = words.data, 0, len(words), []
+    while at < end:
+        if numbers[at] == wanted:
+            starts.append(at)
+            at += width
+        else:
+            at += _HEAD_WORDS + _words_in(known[numbers[at]])
+    if not starts:
+        return []
+    cells = np.add.outer(range(width), starts)
+    columns: list[list[float]] = words[cells[1:]].tolist()
+    rest = np.delete(words, cells.ravel())
+    words[: len(rest)], tape[0] = rest, len(rest)
+    return columns
+
+
 @cache
 def _words_in(event: Event) -> int:
     return sum(dtype_of(kind).itemsize // 8 if issubclass(kind, Record) else 1 for kind in event.fields.values())

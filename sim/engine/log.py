@@ -10,9 +10,11 @@ from sim.core.battle import Battle
 from sim.core.damage import LIFE
 from sim.core.events import Commitment, Entry, Note, Series
 from sim.core.state import NOBODY
-from sim.core.tape import take_events
+from sim.core.tape import take_all_of, take_events
 from sim.engine.layout import Layout
 from sim.families.chronicle.events import MOVE_ENDS
+from sim.families.chronicle.headings import track_heading_deg
+from sim.families.movement.events import TRACK
 from sim.families.torpedoes.events import WAKE
 from sim.values.clock import time_of_day
 
@@ -40,6 +42,7 @@ class Log:
 
     def read(self, battle: Battle) -> None:
         """Take all that is on the battle's tape."""
+        self._read_track(battle)
         for event, tick, phase, place, values in take_events(battle.tape, self._legend.known):
             time_s, details = tick * self._tick_s, event.details(self._legend, values)
             if event is QUEUE_OPENS:
@@ -62,6 +65,26 @@ class Log:
         at = min(self._place_for(time_s), len(self.events) - is_over)
         self.events.insert(at, {**self._when(time_s), "event": event, **self._who[place], **details})
         self.stamps.insert(at, Stamp(len(self.notes[MOVE_ENDS.name]), 0))
+
+    def _read_track(self, battle: Battle) -> None:
+        """It is most of the tape, so each row is made in one go, and not merged from parts as an event's is."""
+        legend, track = self._legend, self.series[TRACK.name]
+        columns = take_all_of(TRACK, battle.tape, legend.known)
+        for tick, _, place, x_yd, y_yd, east, north, speed_kn, pace, altitude_ft in zip(*columns, strict=True):
+            side, name = legend.movers[int(place)]
+            row = {
+                "time_s": tick * self._tick_s,
+                "side": side,
+                "unit": name,
+                "x_yd": x_yd,
+                "y_yd": y_yd,
+                "heading_deg": track_heading_deg(east, north),
+                "speed_kn": speed_kn,
+                "pace": pace,
+            }
+            if legend.has_flights:
+                row["altitude_ft"] = altitude_ft
+            track.append(row)
 
     def _stamp(self, battle: Battle, phase: int) -> Stamp:
         """What opens a move may give itself a phase beyond the last, for the sake of its dice."""
