@@ -19,8 +19,10 @@ def report_on(battle: Battle, side: int, ship: int) -> Report:
 @rule
 def is_current(battle: Battle, side: int, ship: int) -> bool:
     report, tick = report_on(battle, side, ship), battle.progress.tick
+    if not report.is_known:
+        return False
     is_fresh = report.is_fixed or (tick - report.seen_tick) * battle.rules.tick_s < battle.constants.report_stale_s
-    return report.is_known and report.usable_tick <= tick and is_fresh and battle.units[ship].status == Status.ACTIVE
+    return report.usable_tick <= tick and is_fresh and battle.units[ship].status == Status.ACTIVE
 
 
 @rule

@@ -1,7 +1,6 @@
 """The track, and comings and goings."""
 
-from sim.core.events import Entry, Event, Legend, Series
-from sim.core.geometry import station
+from sim.core.events import Event, Series
 from sim.core.jit import rule, step
 from sim.core.state import Mover, Status
 from sim.core.tape import emit
@@ -9,13 +8,8 @@ from sim.families.movement.records import Battle
 
 ARRIVES = Event("arrives", "arrives")
 ESCAPES = Event("escapes", "escapes")
+# `Log` makes its rows, in bulk.
 TRACK = Series("track", x_yd=float, y_yd=float, east=float, north=float, speed_kn=float, pace=float, altitude_ft=float)
-
-
-@TRACK.described_by
-def _describe_track(legend: Legend, *figures: float) -> Entry:
-    *whereabouts, pace, altitude_ft = figures
-    return {**station(*whereabouts), "pace": pace} | ({"altitude_ft": altitude_ft} if legend.has_flights else {})
 
 
 @rule
