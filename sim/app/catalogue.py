@@ -4,7 +4,9 @@ from functools import cache
 
 from sim.scenario.listings import LISTINGS
 from sim.scenario.loading import load_class
-from sim.scenario.reading.files import DATA, Table, catalogue, read_toml
+from sim.scenario.reading.files import DATA, Table, bundled, catalogue, read_toml
+from sim.scenario.reading.inheritance import file_layers
+from sim.scenario.reading.overlays import flattened
 from sim.scenario.schema.classes import UnitClass
 from sim.words import capital, spaced
 
@@ -15,7 +17,7 @@ def catalogue_entries() -> Table:
         name: path.stem for path in (DATA / "catalogue").glob("*.toml") for name in read_toml(path).get("classes", ())
     }
     return {
-        "battles": LISTINGS["scenarios"](),
+        "battles": [own | {"has_history": _has_history(own["name"])} for own in LISTINGS["scenarios"]()],
         "rulesets": LISTINGS["rules"](),
         "classes": [
             _entry(name, load_class(name), shelves[name])
@@ -25,6 +27,10 @@ def catalogue_entries() -> Table:
             {"name": name, "title": gun["title"], "about": spaced(name)} for name, gun in catalogue()["guns"].items()
         ],
     }
+
+
+def _has_history(name: str) -> bool:
+    return "history" in flattened(file_layers("scenario", bundled("scenario")[name]))
 
 
 def _entry(name: str, built: UnitClass, shelf: str) -> Table:

@@ -1,5 +1,6 @@
 """Commands that fight battles. Each imports what it needs when it is called, so that `--help` is quick."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -84,7 +85,9 @@ def replay(
     if as_json:
         show_json(result.to_dict())
     else:
-        print(*narrate(result, brief), sep="\n")
+        print(*narrate(result, brief), sep="\n", flush=True)
+    for path in filter(None, outputs.values()):
+        print(f"Wrote {path}.", file=sys.stderr)
 
 
 def validate(

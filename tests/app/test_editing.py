@@ -9,6 +9,7 @@ import pytest
 
 import sim
 from sim.app import forms
+from sim.app.catalogue import catalogue_entries
 from sim.app.editing import edit
 from sim.app.odds import Compiling
 from sim.app.reading import all_units, read
@@ -156,3 +157,8 @@ def test_a_compile_is_counted_by_the_steps_that_are_ready(monkeypatch):
         assert compiling.progress == {"done": done, "total": 2}
         step()
     assert compiling.progress is None
+
+
+def test_only_a_battle_with_a_record_is_shelved_as_history():
+    shelved = {own["name"]: own["has_history"] for own in catalogue_entries()["battles"]}
+    assert [shelved[name] for name in ("coronel", "midway-0745", "dawn-patrol")] == [True, True, False]

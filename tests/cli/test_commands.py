@@ -29,6 +29,7 @@ def test_replay_tells_each_ticket_and_writes_the_events_and_the_track(weathergag
     assert "ticket 1: Alpha's main mount 1 hits Bravo at 2,000 yd" in done.out
     assert "ticket 2: Bravo's main mount 1 is void: ship sunk" in done.out
     assert "barrier: Bravo is lost" in done.out
+    assert done.err.splitlines()[-2:] == [f"Wrote {tmp_path / name}." for name in ("e.jsonl", "t.csv")]
     events = [json.loads(line)["event"] for line in (tmp_path / "e.jsonl").read_text().splitlines()]
     assert events == ["target", "target", "ticket", "ticket", "commit", "lost", "end"]
     rows = list(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))

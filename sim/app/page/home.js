@@ -14,8 +14,7 @@ const shelf = (title, about, cards) =>
 
 export function homeScreen() {
   const { library, files, studies } = state;
-  const isReal = ({ rules }) => rules === "standard";
-  const real = library.battles.filter(isReal).sort((one, two) => one.year - two.year);
+  const real = library.battles.filter((own) => own.has_history).sort((one, two) => one.year - two.year);
   const whatIfs = ({ length }) => (length ? `, with ${length} what-if${length > 1 ? "s" : ""}` : "");
   const rulesOf = ({ rules }) => library.rulesets.find(({ name }) => name === rules).title;
   const allAnswers = h("a", { href: addressOf({ tab: "answers" }) }, `All ${studies.length}`);
@@ -41,9 +40,9 @@ export function homeScreen() {
       real.map((own) => card(own, `${own.year}${whatIfs(own.variants)}`)),
     ),
     shelf(
-      "Table-top games",
+      "Games and invented battles",
       "Each under its own rules",
-      library.battles.filter((own) => !isReal(own)).map((own) => card(own, rulesOf(own))),
+      library.battles.filter((own) => !own.has_history).map((own) => card(own, rulesOf(own))),
     ),
   );
 }
