@@ -1,21 +1,30 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+# A worker takes neighbouring tests, which share their fixtures, and then helps whichever has more left.
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 export DENO_NO_UPDATE_CHECK = 1
 
-.PHONY: demo test fuzz lint bench studies docs
+.PHONY: demo test test-slow bytecode fuzz lint bench studies docs
 
 demo: $(READY)
 	$(BIN)/weathergage run coronel --runs 10000
 
-test: $(READY)
-	$(BIN)/pytest --numprocesses auto
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/engine
+test: bytecode
+	$(PYTEST) -m "not slow"
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/engine
+
+test-slow: bytecode
+	$(PYTEST) -m slow
+
+# Where Python is told to write none, each process that a test starts would compile the package again.
+bytecode: $(READY)
+	$(BIN)/python -m compileall -q sim
 
 # New random examples, FUZZ times as many as `make test` tries.
 FUZZ ?= 30
 fuzz: $(READY)
-	FUZZ=$(FUZZ) $(BIN)/pytest --numprocesses auto -m hypothesis
+	FUZZ=$(FUZZ) $(PYTEST) -m hypothesis
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,8 +1,10 @@
 import os
 import sys
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
+import typer.main
 from hypothesis import HealthCheck, Phase, is_hypothesis_test, settings
 
 from sim.cli.main import main
@@ -22,6 +24,9 @@ settings.register_profile("random", settings.get_profile("seeded"), derandomize=
 FUZZ_ROUNDS = int(os.environ.get("FUZZ", "0"))
 settings.load_profile("random" if FUZZ_ROUNDS else "seeded")
 
+# Typer builds all the commands anew at each call, which takes longer than most of them do.
+commands_of = cache(typer.main.get_command)
+
 
 def pytest_generate_tests(metafunc):
     if FUZZ_ROUNDS and is_hypothesis_test(metafunc.function):
@@ -32,6 +37,7 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture
 def weathergage(monkeypatch, capsys):
     """Call the command in this process, and return its exit code and both its streams."""
+    monkeypatch.setattr(typer.main, "get_command", commands_of)
 
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["weathergage", *map(str, arguments)])

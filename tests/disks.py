@@ -1,6 +1,8 @@
 """Ways to watch a disk, and to fill one."""
 
+import sys
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 
@@ -17,6 +19,8 @@ def room_for(size):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
     try:
-        yield
+        # Python would keep the stump of a module's bytecode, and fail on it at every later import.
+        with patch.object(sys, "dont_write_bytecode", True):
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)

@@ -70,6 +70,16 @@ def assert_odds(batch, **exact):
         assert_share(odds.p, exact.get(outcome, 0), batch.runs)
 
 
+def assert_a_halved_move_changes_a_tenth_at_most(source, runs, metrics):
+    """Beyond the 95% margin of the difference, which matters only for the rarest figures."""
+    usual, fine = (sim.run(source, runs, seed=1, set={"rules.tick": own, "rules.move": own}) for own in (0.5, 0.25))
+    assert metrics
+    for metric in metrics:
+        before, after = usual.metrics[metric], fine.metrics[metric]
+        noise = math.hypot(margin_of(before), margin_of(after))
+        assert abs(after.mean - before.mean) <= 0.1 * before.mean + noise, (metric, before, after)
+
+
 def python(*arguments, cwd=ROOT, **environment):
     return subprocess.run(
         [sys.executable, *map(str, arguments)],

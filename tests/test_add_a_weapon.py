@@ -3,6 +3,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.digests import pinned
 from tests.manual import titled_files
 from tests.support import ROOT, assert_share, python
@@ -41,6 +43,7 @@ def follow_the_guide(folder):
         (folder / name).write_text(text, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_new_weapon_works_on_both_engines_from_one_folder_and_one_line(tmp_path):
     follow_the_guide(tmp_path)
     done = python("-c", TRIAL, cwd=tmp_path, PYTHONPATH=str(tmp_path), NUMBA_CACHE_DIR=str(tmp_path / "cache"))

@@ -32,6 +32,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", RUNNABLE, ids=name_of)
 def test_a_pages_examples_run_and_print_what_it_shows(page, weathergage, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,7 @@
 """Imports follow the arrows in docs/background/architecture.md."""
 
 import ast
+from functools import cache
 
 import pytest
 
@@ -28,13 +29,14 @@ def layer_of(module):
     return "declarations" if is_declaration or module == ("core", "metrics") else module[0]
 
 
+@cache
 def module_at(names):
     """The longest start of a dotted name that is a module."""
     path = ROOT.joinpath("sim", *names)
     return names if path.is_dir() or path.with_suffix(".py").exists() else module_at(names[:-1])
 
 
-def imports():
+def each_import():
     for path in (ROOT / "sim").rglob("*.py"):
         importer = path.relative_to(ROOT / "sim").with_suffix("").parts
         importer = importer[:-1] if importer[-1] == "__init__" else importer
@@ -46,20 +48,22 @@ def imports():
                         yield importer, imported
 
 
-IMPORTS = set(imports())
+@pytest.fixture(scope="module")
+def imports():
+    return set(each_import())
 
 
 @pytest.mark.parametrize("layer", sorted(MAY_IMPORT))
-def test_a_layer_imports_only_itself_and_those_below_it(layer):
-    assert (ROOT / "sim" / layer).with_suffix(".py").exists() or any(layer_of(one) == layer for one, _ in IMPORTS)
+def test_a_layer_imports_only_itself_and_those_below_it(imports, layer):
+    assert (ROOT / "sim" / layer).with_suffix(".py").exists() or any(layer_of(one) == layer for one, _ in imports)
     allowed = MAY_IMPORT[layer] | PLAIN | {layer}
-    assert not [pair for pair in IMPORTS if layer_of(pair[0]) == layer and layer_of(pair[1]) not in allowed]
+    assert not [pair for pair in imports if layer_of(pair[0]) == layer and layer_of(pair[1]) not in allowed]
 
 
-def test_a_family_uses_the_rules_only_of_those_listed_before_it():
+def test_a_family_uses_the_rules_only_of_those_listed_before_it(imports):
     between = [
         (one, other)
-        for one, other in IMPORTS
+        for one, other in imports
         if layer_of(one) == layer_of(other) == "families" and {one[1], other[1]} <= {*FAMILIES}
     ]
     assert between

@@ -33,6 +33,7 @@ def test_a_notebook_uses_only_public_names(notebook):
     assert not re.search(r"from sim\b|\._", source)
 
 
+@pytest.mark.slow
 def test_a_notebook_runs_and_draws_its_figures(notebook, tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("kernel")  # short, as a socket's path must be
     for setting in ("IPYTHONDIR", "JUPYTER_DATA_DIR"):

@@ -1,8 +1,7 @@
 import pytest
-from playwright.sync_api import expect
 
-from tests.app.room import PATIENCE_MS, Room, User
-from tests.report.conftest import LAPTOP, browser, open_page, program  # noqa: F401
+from tests.app.room import Room, User
+from tests.report.conftest import LAPTOP, PATIENCE_MS, browser, open_page, program  # noqa: F401
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +19,6 @@ def user(browser, room):  # noqa: F811
     """A fault in a script fails the test, and so does a request that leaves this machine."""
     page, faults = browser.new_page(viewport=LAPTOP), []
     page.set_default_timeout(PATIENCE_MS)
-    expect.set_options(timeout=PATIENCE_MS)
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
     page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))

@@ -11,10 +11,10 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+from tests.report.conftest import PATIENCE_MS
 from tests.support import ROOT
 
-# Generous, since the machine may be busy, and the rules may have to be compiled before a fight.
-PATIENCE_MS, FIGHTING_MS = 120_000, 600_000
+FIGHTING_MS = 600_000  # The rules may have to be compiled first.
 SKIRMISH = """\
 # Two gunboats.
 title = "Skirmish"

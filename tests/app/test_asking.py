@@ -14,7 +14,7 @@ from sim.app.asking import questions
 from sim.study.designs.study_files import QUESTIONS
 from tests.app.room import FIGHTING_MS, SKIRMISH
 
-pytestmark = pytest.mark.usefixtures("no_odds")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_odds")]
 
 # For each question: the figures to find, what to type, and what its study file must then say.
 ASKED = {

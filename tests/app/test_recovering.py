@@ -6,12 +6,18 @@ from playwright.sync_api import expect
 import sim
 from tests.app.room import SKIRMISH
 
-pytestmark = pytest.mark.usefixtures("no_odds")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_odds")]
 
 
 def hold_the_watch(user):
     """So that the page does not hear of a change until it edits."""
     user.page.route("**/api/battle", lambda route: route.fulfill(body="null"))
+
+
+def save_outside(path, text):
+    """In one step, or the room might see the file empty, and take that for a change too."""
+    path.with_suffix(".draft").write_text(text)
+    path.with_suffix(".draft").replace(path)
 
 
 def test_undo_and_redo_outlast_a_reload(user, room):
@@ -62,7 +68,7 @@ def test_a_killed_server_loses_no_edit_and_no_study(user, room):
 def test_a_change_made_outside_is_shown_also_in_a_base(user, room):
     base = room.battle()
     user.open(room.battle(f'base = "{base.name}"\n'), panel="weather")
-    base.write_text(f"{SKIRMISH}\n[weather]\nsea_state = 7\n")
+    save_outside(base, f"{SKIRMISH}\n[weather]\nsea_state = 7\n")
     expect(user.field("Sea state")).to_have_attribute("placeholder", "7")
     expect(user.page.get_by_role("status").filter(has_text="changed outside")).to_be_visible()
 
@@ -81,7 +87,7 @@ def test_undo_does_not_skip_over_a_change_made_outside(user, room):
     battle = room.battle()
     user.open(battle, panel="weather").type("Sea state", "3")
     ours = battle.read_text()
-    battle.write_text(theirs := ours.replace("sea_state = 3", "sea_state = 8"))
+    save_outside(battle, theirs := ours.replace("sea_state = 3", "sea_state = 8"))
     expect(user.field("Sea state")).to_have_value("8")
     user.click("Undo")
     assert battle.read_text() == ours
@@ -94,7 +100,7 @@ def test_a_file_that_is_not_toml_is_mended_in_its_text(user, room):
     user.open(battle).click("Show me")
     expect(user.page.locator(".remarks")).to_contain_text("line 2")
     user.field("The file's text").fill(SKIRMISH)
-    battle.write_text("title = Another")
+    save_outside(battle, "title = Another")
     expect(user.page.get_by_role("alert")).to_contain_text("has changed since you began")
     user.click("Replace the file")
     assert battle.read_text() == SKIRMISH

@@ -11,6 +11,7 @@ import sim
 from sim.scenario.reading.files import bundled
 from tests.app.room import SKIRMISH
 
+pytestmark = pytest.mark.slow
 NAUTICAL_MILE_YD = 1852 / 0.9144
 PANELS = ("Classes", "Weather", "Victory", "History", "Rules", "File", "Place and time")
 

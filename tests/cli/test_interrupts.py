@@ -53,6 +53,7 @@ def test_a_long_battle_is_stopped_in_the_middle(arguments):
     assert (code, "Traceback" in errors) == (130, False)
 
 
+@pytest.mark.slow
 def test_compiling_is_stopped_too(tmp_path):
     code, errors = interrupted(["run", ENDLESS], "Compiling", NUMBA_CACHE_DIR=str(tmp_path))
     assert (code, "Traceback" in errors) == (130, False)

@@ -178,6 +178,7 @@ print(batch.metrics["figure"].mean, [*{seen.data["dispatcher"].py_func.__name__ 
 """
 
 
+@pytest.mark.slow
 def test_a_plugin_is_compiled_once_and_alone_and_is_never_served_stale(tmp_path):
     sim.run(DUEL, 1)
     (tmp_path / "reader.py").write_text(f"# {uuid4()}, so that no earlier test has left it in the cache{READS_A_FILE}")

@@ -9,6 +9,7 @@ from sim.report.figures.inline import inline
 from tests.report.legibility import illegible_in_any_view
 from tests.support import armed, scenario, side, unit
 
+pytestmark = pytest.mark.slow
 LONG = "His Imperial and Royal Apostolic Majesty's Own Squadron of Unusually Well Armoured Monitors"
 UNBROKEN = "Donaudampfschifffahrtsgesellschaftskapitaenswitwenrentenauszahlungsstelle"
 LIFE = "classes.boat.life"

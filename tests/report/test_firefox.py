@@ -6,8 +6,10 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 import sim
+from tests.report.conftest import PATIENCE_MS
 from tests.report.legibility import DESKTOP, PHONE, illegible, keys_of
 
+pytestmark = pytest.mark.slow
 # Selenium does not hear of a page's errors, so the page is given an ear before its own scripts run.
 LISTENER = """<head><script>
 var faults = [];
@@ -44,7 +46,9 @@ def opened(firefox, path, size):
 
 
 def until(firefox, condition):
-    WebDriverWait(firefox, 30).until(lambda driver: driver.execute_script(f"return !!({condition})"))
+    WebDriverWait(firefox, PATIENCE_MS / 1000, poll_frequency=0.1).until(
+        lambda driver: driver.execute_script(f"return !!({condition})")
+    )
 
 
 def test_a_report_can_be_read(firefox, weathergage, tmp_path):

@@ -8,6 +8,7 @@ import sim
 from tests.report.legibility import PAPER, PHONE, illegible_in_any_view, keys_of
 from tests.support import CASES, DUEL, ROOT
 
+pytestmark = pytest.mark.slow
 HIT = "classes.gunboat.batteries.main.bands.0.hit"
 REACH = "classes.gunboat.batteries.main.bands.0.to"
 # Red has a class of her own, so that a change to blue's moves the odds.

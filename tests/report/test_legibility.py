@@ -5,6 +5,7 @@ import pytest
 import sim
 from tests.report.legibility import PHONE, illegible, keys_of
 
+pytestmark = pytest.mark.slow
 LONG = "a line of words that is far too long to fit on the screen of any phone"
 
 

@@ -13,6 +13,7 @@ from tests.coasts import block
 from tests.report.legibility import DESKTOP, PHONE, illegible, keys_of
 from tests.support import DUEL, armed, events_of, one_on_one, ship, shoot, warship
 
+pytestmark = pytest.mark.slow
 TICK_S, PHASES = 30, 4
 TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
 AWKWARD_TITLES = ["</script><b>", "$x^2$", "<img src=x onerror=alert(1)>", "{{ 1 }}"]

@@ -7,6 +7,7 @@ import sim
 from tests.digests import BUNDLED
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
 MOST_BYTES = 10_000_000
 # Each unit is chosen at the start, at the end, and in between in some side's view, with each list and camera in turn.
 CHOOSE_EVERY_UNIT = """(root) => {
@@ -43,13 +44,14 @@ CHOOSE_EVERY_UNIT = """(root) => {
 )
 def test_each_variant_plays_to_its_end_whichever_unit_is_chosen(open_page, tmp_path, name):
     name = name if name in BUNDLED else ROOT / name
+    (path := tmp_path / "battle.html").touch()
+    page = open_page(path, viewport={"width": 400, "height": 300})
     for variant in [(), *sim.load(name).variants]:
-        replay, path = sim.replay(name, seed=1, variant=variant), tmp_path / "battle.html"
+        replay = sim.replay(name, seed=1, variant=variant)
         replay.write_html(path)
         assert path.stat().st_size < MOST_BYTES
-        page = open_page(path, viewport={"width": 400, "height": 300})
+        page.reload()
         statuses = page.wait_for_selector("[aria-busy=false]").evaluate(CHOOSE_EVERY_UNIT)
         expect(page.locator("[data-part=caption]")).to_contain_text("It ends in ")
         absent = [key for key in replay.scenario.titles if f"{'.'.join(key)}.life" not in replay.metrics]
         assert (len(statuses), statuses.count("Absent from this battle")) == (len(replay.scenario.titles), len(absent))
-        page.close()

@@ -1,11 +1,13 @@
 """The historical air battles tell their story, and do so however finely time is cut."""
 
-import math
-
 import pytest
 
 import sim
-from tests.support import ROOT, events_of, margin_of
+from sim.engine.compiled import fight_runs
+from sim.engine.layout import lay_out
+from sim.engine.log import Log
+from sim.scenario.metrics import metric_names
+from tests.support import ROOT, assert_a_halved_move_changes_a_tenth_at_most, events_of
 
 CARRIERS = {"akagi", "kaga", "hiryu", "soryu", "enterprise", "hornet", "yorktown"}
 ISLANDS_BOMBERS = {"avengers", "marauders", "fortresses", "marine-sbds", "marine-sb2us"}
@@ -21,8 +23,11 @@ def test_at_midway_the_americans_lose_few_ships_to_few_torpedoes():
 
 
 def test_at_midway_the_american_carriers_mostly_strike_first():
+    layout = lay_out(sim.load("midway"), logged=True)  # A replay's track would be most of the work.
+
     def first_to_hit_a_carrier(run):
-        for ticket in events_of(sim.replay("midway", run, seed=1), "ticket"):
+        fight_runs(layout, 1, range(run, run + 1), log=(log := Log(layout)))
+        for ticket in events_of(log, "ticket"):
             is_load = ticket["weapon"] in ("bombs", "air_torpedoes") and ticket["unit"] not in ISLANDS_BOMBERS
             if is_load and ticket["hits"] and ticket["target"] in CARRIERS:
                 return ticket["side"]
@@ -33,11 +38,6 @@ def test_at_midway_the_american_carriers_mostly_strike_first():
 
 @pytest.mark.parametrize("source", [*WHOLE_DAYS, *SINGLE_ACTIONS], ids=lambda source: getattr(source, "stem", source))
 def test_halving_the_tick_and_the_move_changes_hits_and_losses_by_a_tenth_at_most(source):
-    """Beyond the 95% margin of the difference, which matters only for the rarest figures."""
-    runs = 400 if source in WHOLE_DAYS else 2000
-    usual, fine = (sim.run(source, runs, seed=1, set={"rules.tick": own, "rules.move": own}) for own in (0.5, 0.25))
-    for metric in (f"{side}.{figure}" for side in sim.load(source).sides for figure in FIGURES):
-        if metric in usual.metrics:
-            before, after = usual.metrics[metric], fine.metrics[metric]
-            noise = math.hypot(margin_of(before), margin_of(after))
-            assert abs(after.mean - before.mean) <= 0.1 * before.mean + noise, metric
+    battle = sim.load(source)
+    metrics = {f"{side}.{figure}" for side in battle.sides for figure in FIGURES} & {*metric_names(battle)}
+    assert_a_halved_move_changes_a_tenth_at_most(battle, 400 if source in WHOLE_DAYS else 2000, sorted(metrics))

@@ -41,10 +41,8 @@ def test_a_game_gives_its_exact_odds_and_draws_no_warning(name, caplog):
 def test_both_engines_and_a_replay_agree(name):
     compiled, stepped = (sim.run(game(name), 30, seed=2, engine=engine) for engine in ("compiled", "simpy"))
     assert compiled.digest == stepped.digest
-    alone = sim.run(game(name), 1, seed=2)
-    assert sim.replay(game(name), seed=2).metrics == {
-        metric: alone.metrics[metric].mean for metric in sim.replay(game(name), seed=2).metrics
-    }
+    alone, replay = sim.run(game(name), 1, seed=2), sim.replay(game(name), seed=2)
+    assert replay.metrics == {metric: alone.metrics[metric].mean for metric in replay.metrics}
 
 
 def ships_left(rounds, **changes):

@@ -25,6 +25,7 @@ print(battle.units[0].speed_kn)
 """
 
 
+@pytest.mark.slow
 def test_a_first_run_says_it_is_compiling_and_a_changed_rule_is_never_served_stale(tmp_path):
     shutil.copytree(ROOT / "sim", tmp_path / "sim")
 

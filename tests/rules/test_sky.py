@@ -10,7 +10,7 @@ from sim.families.sight.keys import CLEAR_VISIBILITY_YD
 from sim.report.narrative import narrate
 from sim.report.player_data import battle_data
 from tests.rules.test_sight import HULK, assert_seen_to, means
-from tests.support import DUEL, armed, events_of, mean_of, one_on_one, python, ship, shoot
+from tests.support import DUEL, armed, events_of, mean_of, one_on_one, ship, shoot
 
 ATLANTA, BOSTON = {"lat": "33 46 N", "lon": "84 25 W"}, {"lat": "42 19 N", "lon": "71 05 W"}
 FAIRBANKS, SOUTHERN_OCEAN = {"lat": "64 48 36 N", "lon": "147 45 W"}, {"lat": -61, "lon": 103}
@@ -106,17 +106,17 @@ def test_the_log_the_story_and_the_player_show_the_clock_across_midnight():
     assert battle_data(replay)["clock_s"] == 23.5 * 3600
 
 
-def test_an_hour_later_is_one_vary_and_its_folder_reproduces(tmp_path):
+def test_an_hour_later_is_one_vary_and_its_folder_reproduces(weathergage, tmp_path):
     starts = [NEW_MOON.format(hour).replace("Z", "+00:00") for hour in ("17:50", "18:50")]
     file = tmp_path / "evening.toml"
     file.write_text(
         f"base = {json.dumps(str(DUEL))}\nplace = {{ lat = 0, lon = 0 }}\nstart = {starts[0]}\nduration = 19:00:00\n"
     )
-    swept = python(
-        "-m", "sim", "sweep", file, f"--vary=start={','.join(starts)}", "--runs=5", "--json", "--out", tmp_path / "out"
+    swept = weathergage(
+        "sweep", file, f"--vary=start={','.join(starts)}", "--runs=5", "--json", "--out", tmp_path / "out"
     )
-    assert [point["values"]["start"] for point in json.loads(swept.stdout)["points"]] == starts
-    assert python("-m", "sim", "reproduce", tmp_path / "out").returncode == 0
+    assert [point["values"]["start"] for point in json.loads(swept.out)["points"]] == starts
+    assert weathergage("reproduce", tmp_path / "out").code == 0
 
 
 def test_the_almanac_needs_a_place_and_a_start():

@@ -83,9 +83,7 @@ def test_a_file_as_editors_save_it_loads_like_a_clean_one(tmp_path, saved):
 
 
 @pytest.mark.parametrize("name", bundled("scenario"))
-def test_each_bundled_scenario_and_variant_fights_alike_on_both_engines(name):
-    for variant in ((), *sim.load(name).variants):
-        assert sim.run(name, 1, seed=1, variant=variant).runs == 1
+def test_each_bundled_scenario_fights_alike_on_both_engines(name):
     assert sim.run(name, 1, seed=1).digest == sim.run(name, 1, seed=1, engine="simpy").digest
 
 

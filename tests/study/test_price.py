@@ -7,7 +7,7 @@ import pytest
 import sim
 from sim.study.designs.fleets import Market
 from sim.study.statistics.price_fit import fit_prices
-from tests.support import DUEL, armed, python, scenario, side, unit
+from tests.support import DUEL, armed, scenario, side, unit
 
 
 def lanchester(**guns_and_life):
@@ -94,9 +94,9 @@ def test_a_study_resumes_to_the_same_findings_on_any_number_of_workers(tmp_path)
     assert (stored.result.fairness, len(stored.runs)) == (resumed.fairness, resumed.battles)
 
 
-def test_the_command_prices_catalogue_classes_and_keeps_their_total():
+def test_the_command_prices_catalogue_classes_and_keeps_their_total(weathergage):
     flags = ["--class", "monmouth", "--class", "bremen", "--matches", 50, "--runs", 4, "--set", "rules.fire=table"]
-    found = json.loads(python("-m", "sim", "price", "coronel", *flags, "--seed", 1, "--json").stdout)
+    found = json.loads(weathergage("price", "coronel", *flags, "--seed", 1, "--json").out)
     armoured, light = found["classes"].values()
     assert armoured["low"] > light["high"]
     assert armoured["points"] + light["points"] == pytest.approx(armoured["current"] + light["current"], rel=1e-3)

@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim.study.statistics.sobol import saltelli_design, sobol_indices
-from tests.support import DUEL, armed, one_on_one, python
+from tests.support import DUEL, armed, one_on_one
 
 # Ishigami's function, with a = 7 and b = 0.1: the variances due to x1, to x2, and to x1 with x3.
 V1, V2, V13 = (1 + 0.1 * math.pi**4 / 5) ** 2 / 2, 49 / 8, 0.01 * math.pi**8 * (1 / 18 - 1 / 50)
@@ -63,13 +63,13 @@ def test_dice_alone_are_no_effect():
     assert found.factors["classes.gunboat.max_speed"].total.low == 0
 
 
-def test_a_study_file_explains_a_metric_and_warns_of_a_small_budget(tmp_path):
+def test_a_study_file_explains_a_metric_and_warns_of_a_small_budget(weathergage, tmp_path):
     study = tmp_path / "study.toml"
     study.write_text(
         f"question = 'sensitivity'\nscenario = '{DUEL}'\nmeasure = 'duration_s'\nseed = 1\n"
         "factors.life = { path = 'classes.gunboat.life', low = 1, high = 9 }"
     )
-    found = json.loads(python("-m", "sim", "sensitivity", study, "--samples", 16, "--json").stdout)
+    found = json.loads(weathergage("sensitivity", study, "--samples", 16, "--json").out)
     assert found["factors"]["life"]["total"]["share"] > 0.6
     assert "Too few battles" in found["warnings"][0]
 

@@ -1,13 +1,12 @@
 """The bundled surface battles lose the ships that the real ones did, and do so however finely time is cut."""
 
-import math
 from functools import cache
 
 import pytest
 
 import sim
 from sim.scenario.reading.files import bundled
-from tests.support import ROOT, margin_of
+from tests.support import ROOT, assert_a_halved_move_changes_a_tenth_at_most
 
 RUNS = 500
 
@@ -35,12 +34,8 @@ def test_a_battle_tells_its_story(name, metric, least, most):
 
 @pytest.mark.parametrize("name", ["denmark-strait", "run-to-the-south", "river-plate"])
 def test_halving_the_tick_and_the_move_changes_rounds_and_hits_by_a_tenth_at_most(name):
-    """Beyond the 95% margin of the difference."""
-    usual, fine = (sim.run(name, 1500, seed=1, set={"rules.tick": own, "rules.move": own}) for own in (0.5, 0.25))
-    for metric in (f"{side}.{figure}" for side in ("british", "german") for figure in ("rounds", "hits")):
-        before, after = usual.metrics[metric], fine.metrics[metric]
-        noise = math.hypot(margin_of(before), margin_of(after))
-        assert abs(after.mean - before.mean) <= 0.1 * before.mean + noise, metric
+    metrics = [f"{side}.{figure}" for side in ("british", "german") for figure in ("rounds", "hits")]
+    assert_a_halved_move_changes_a_tenth_at_most(name, 1500, metrics)
 
 
 @pytest.mark.parametrize(

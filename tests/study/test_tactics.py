@@ -3,7 +3,7 @@ import pytest
 
 import sim
 from sim.study.statistics.games import Game, solve
-from tests.support import DUEL, armed, one_on_one, python, ship
+from tests.support import DUEL, armed, one_on_one, ship
 
 # Rock, paper and scissors for stakes of 1, 2 and 3: each is played in proportion to the stake between the other two.
 STAKES = np.array([[0, -1, 2], [1, 0, -3], [-2, 3, 0]])
@@ -59,9 +59,9 @@ def test_by_default_the_faster_ship_with_the_longer_guns_stands_off_and_wins():
     assert found.plans["blue"]["withdraw"].dominated
 
 
-def test_the_command_finds_a_mirror_fair_and_names_an_idle_option():
+def test_the_command_finds_a_mirror_fair_and_names_an_idle_option(weathergage):
     options = ["--option", "blue.targeting=nearest,spread", "--option", "red.doctrine=hold"]
-    printed = python("-m", "sim", "tactics", DUEL, *options, "--seed", 1).stdout
+    printed = weathergage("tactics", DUEL, *options, "--seed", 1).out
     assert "When both play well the battle favours neither side" in printed
     assert "The choice of targets of Blue made no difference" in printed
 

@@ -79,7 +79,8 @@ class TestContract:
 @pytest.mark.parametrize("rules", TABLE_TOP)
 def test_in_its_scenario_most_games_reach_a_result_and_either_side_can_win(rules):
     battle = sim.load(SHOWCASES[rules])
-    odds = [sim.run(battle, 400, seed=1).outcomes[name].p for name in battle.sides]
+    outcomes = sim.run(battle, 400, seed=1).outcomes
+    odds = [outcomes[name].p for name in battle.sides]
     assert min(odds) > 0.15
     assert sum(odds) > 0.7
 
