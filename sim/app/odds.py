@@ -7,14 +7,13 @@ import traceback
 import sim
 from sim.app.reading import Reading
 from sim.engine.layout import lay_out
-from sim.report.doubt import chance
-from sim.report.fates import most_lost
-from sim.report.wording import Wording
+from sim.report.phrases.doubt import chance
+from sim.report.phrases.wording import Wording
+from sim.report.topics.fates import most_lost
 from sim.scenario.reading.files import Table
 from sim.study.questions.run import RUNS, Batch
 from sim.study.store.shell import command_line
 from sim.values.errors import InputError
-from sim.words import capital
 
 SEED = 1
 FIRST_LOOK = 100
@@ -100,8 +99,7 @@ class Odds:
 def _found(batch: Batch) -> Table:
     wording = Wording(batch.scenario)
     outcomes = [
-        {"name": name, "title": wording.side(name) if name in batch.scenario.sides else capital(name), "p": own.p}
-        | chance(own.p, own.low, own.high)._asdict()
+        {"name": name, "title": wording.side_label(name), "p": own.p} | chance(own.p, own.low, own.high)._asdict()
         for name, own in batch.outcomes.items()
     ]
     losses = most_lost(batch, wording)

@@ -7,7 +7,7 @@ import sim
 from sim.families.hulls.records import Effect
 from sim.families.victory.events import ENDINGS
 from sim.families.victory.records import Ending
-from sim.report.narrative import narrate
+from sim.report.replays.narrative import narrate
 from tests.support import armed, events_of, one_on_one, printed, scenario, ship, side, unit
 
 BLUE_FIRST = {"rules.commit": "ticket", "rules.ticket_order": ["blue", "red"], "rules.momentum.law": "free"}
@@ -72,7 +72,7 @@ def test_a_jump_is_told_as_one_with_its_ends_apart():
 
 def test_a_comparison_counts_the_losses_that_can_happen():
     text = printed(sim.compare("scouts-over-the-lines", runs=4, seed=1))
-    assert "Aircraft lost by Allied" in text
+    assert "Aircraft lost by the Allied side" in text
     assert "Ships lost" not in text
 
 
