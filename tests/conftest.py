@@ -34,6 +34,13 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("fuzz_round", range(FUZZ_ROUNDS))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "cluster" in item.fixturenames:  # Its workers take seconds to start.
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture
 def weathergage(monkeypatch, capsys):
     """Call the command in this process, and return its exit code and both its streams."""

@@ -17,6 +17,7 @@ def test_a_study_file_passes_check(weathergage, name):
     assert (checked.code, checked.err) == (0, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_page_is_written_from_the_results(name, tmp_path):
     page = redo(name, tmp_path, runs=4).read_text(encoding="utf-8")

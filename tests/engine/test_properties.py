@@ -3,6 +3,7 @@
 import math
 from itertools import pairwise
 
+import numba
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -22,11 +23,16 @@ from tests.support import YARDS_IN_NAUTICAL_MILE, events_of, scenario
 GAIN_KN_S, LOSS_KN_S = (declared_constants()[f"aircraft_{way}_kn_s"].value for way in ("gain", "loss"))
 
 
+def examples(count):
+    """The pass that checks bounds would only repeat them, so it takes a third."""
+    return settings(max_examples=count // 3 if numba.config.BOUNDSCHECK else count)
+
+
 def backwards(table):
     return {key: backwards(table[key]) for key in reversed(table)} if isinstance(table, dict) else table
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(scenarios() | air_scenarios() | tabletop_scenarios(), seeds)
 def test_the_engines_agree_bit_for_bit(tables, seed):
     battle = scenario(**tables)
@@ -34,7 +40,7 @@ def test_the_engines_agree_bit_for_bit(tables, seed):
     assert (compiled.digest, compiled.unit_ticks) == (stepped.digest, stepped.unit_ticks)
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(scenarios() | air_scenarios() | tabletop_scenarios(), seeds)
 def test_keeping_a_log_changes_nothing(tables, seed):
     battle = scenario(**tables)
@@ -43,7 +49,7 @@ def test_keeping_a_log_changes_nothing(tables, seed):
     assert batch.outcomes[replay.outcome].p == 1
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(scenarios() | air_scenarios() | tabletop_scenarios(), seeds)
 def test_workers_chunks_and_file_order_change_nothing(tables, seed):
     plain = sim.run(scenario(**tables), 50, seed=seed, workers=1)
@@ -53,7 +59,7 @@ def test_workers_chunks_and_file_order_change_nothing(tables, seed):
     assert (plain.digest, plain.metrics, plain.outcomes) == (shuffled.digest, shuffled.metrics, shuffled.outcomes)
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(scenarios(), seeds)
 def test_the_momentum_law_is_never_broken(tables, seed):
     one_tick = {"tick": "30 s", "move": "30 s", "sequence": ["orders", "move", "fire", "damage"]}
@@ -75,7 +81,7 @@ def test_the_momentum_law_is_never_broken(tables, seed):
                 assert run_yd <= abs(now) * YARDS_IN_NAUTICAL_MILE / 120 + 1e-6
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(scenarios(), seeds)
 def test_hits_scored_equal_hits_taken(tables, seed):
     battle = scenario(**tables)
@@ -92,7 +98,7 @@ def test_hits_scored_equal_hits_taken(tables, seed):
     assert total(".rounds", 1) == total(".rounds", 3) == logged_rounds >= logged_hits
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(air_scenarios(), seeds)
 def test_a_flights_speed_changes_by_a_bounded_step_between_stall_and_its_best(tables, seed):
     battle = scenario(**tables | {"rules": {"fire": "ballistic"}})
@@ -106,7 +112,7 @@ def test_a_flights_speed_changes_by_a_bounded_step_between_stall_and_its_best(ta
             assert all(-30 * LOSS_KN_S - 1e-9 <= step <= 30 * GAIN_KN_S + 1e-9 for step in steps)
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(air_scenarios(), seeds)
 def test_every_aircraft_and_every_hit_is_accounted_for(tables, seed):
     battle = scenario(**tables | {"duration": 400})
@@ -126,7 +132,7 @@ def test_every_aircraft_and_every_hit_is_accounted_for(tables, seed):
         assert metrics[f"{side}.torpedo_hits"].mean == metrics[f"{enemy}.deck.torpedoes_taken"].mean
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(scenarios(), seeds)
 def test_indexing_the_fleets_changes_nothing(tables, seed):
     for side in tables["sides"].values():
@@ -138,7 +144,7 @@ def test_indexing_the_fleets_changes_nothing(tables, seed):
         assert sim.run(scenario(**tables), 2, seed=seed).digest == plain
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(scenarios() | air_scenarios() | tabletop_scenarios(), seeds, st.floats(0, 1))
 def test_a_battle_copied_between_moves_ends_as_the_original_does(tables, seed, share):
     layout = lay_out(scenario(**tables))
@@ -153,7 +159,7 @@ def test_a_battle_copied_between_moves_ends_as_the_original_does(tables, seed, s
         assert row.tobytes() == whole.tobytes()
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(scenarios() | air_scenarios() | tabletop_scenarios(), seeds, st.floats(0, 2000), st.randoms())
 def test_both_engines_tell_the_same_story_whatever_waits_in_reserve(tables, seed, stop_s, dice):
     for side in tables["sides"].values():

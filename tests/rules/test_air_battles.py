@@ -36,6 +36,7 @@ def test_at_midway_the_american_carriers_mostly_strike_first():
     assert [first_to_hit_a_carrier(run) for run in range(20)].count("american") > 12
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [*WHOLE_DAYS, *SINGLE_ACTIONS], ids=lambda source: getattr(source, "stem", source))
 def test_halving_the_tick_and_the_move_changes_hits_and_losses_by_a_tenth_at_most(source):
     battle = sim.load(source)

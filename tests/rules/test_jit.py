@@ -50,6 +50,7 @@ def test_a_new_constant_has_a_new_cache_since_it_moves_the_others(tmp_path):
     assert python("-c", ask, cwd=tmp_path).stdout.strip() not in ("", Cache(()).folder.name)
 
 
+@pytest.mark.slow
 def test_what_the_assistant_compiles_is_not_compiled_again(tmp_path):
     assisted = f"""
 from sim.engine import assistant, compiled

@@ -32,6 +32,7 @@ def test_a_battle_tells_its_story(name, metric, least, most):
     assert least <= means(name)[metric] <= most
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["denmark-strait", "run-to-the-south", "river-plate"])
 def test_halving_the_tick_and_the_move_changes_rounds_and_hits_by_a_tenth_at_most(name):
     metrics = [f"{side}.{figure}" for side in ("british", "german") for figure in ("rounds", "hits")]
