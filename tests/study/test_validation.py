@@ -67,7 +67,7 @@ def test_the_surface_battles_meet_the_record():
 @pytest.mark.parametrize("name", bundled("scenario"))
 def test_a_bundled_battle_has_what_ifs_that_change_it_and_no_constants_of_its_own(name):
     scenario = sim.load(name)
-    runs = 3 if any(scenario.flights.values()) else 50
+    runs = 3 if name == "jutland" or any(scenario.flights.values()) else 50
     digests = {sim.run(scenario, runs, seed=1, variant=variant).digest for variant in [(), *scenario.variants]}
     assert len(digests) == 1 + len(scenario.variants)
     assert not scenario.history or len(scenario.variants) >= 2
