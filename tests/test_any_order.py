@@ -91,6 +91,7 @@ def timeless(answer):
     return json.loads(json.dumps(answer, default=str), object_hook=without_seconds)
 
 
+@pytest.mark.slow
 def test_the_questions_give_the_same_answers_in_another_order_in_a_fresh_process(tmp_path):
     """The order is reversed, so that of any two questions each comes first once."""
     fresh = python("-m", "tests.test_any_order", tmp_path, PYTHONHASHSEED="1")

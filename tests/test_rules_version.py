@@ -38,12 +38,14 @@ def on_an_old_processor(code):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_a_processor_without_vector_or_fused_instructions_gives_the_same_digests():
     names = ["coronel", "denmark-strait", "force-z", "dawn-patrol"]
     found = on_an_old_processor(f"import json, tests.digests as d; print(json.dumps([*map(d.digests_of, {names})]))")
     assert found == [pinned()["digests"][name] for name in names]
 
 
+@pytest.mark.slow
 def test_such_a_processor_fits_the_same_prices():
     bigger = {"classes.big": {"base": "gunboat", "life": 2}}
     asked = {"scenario": str(DUEL), "classes": ["gunboat", "big"], "matches": 50, "runs": 10, "seed": 1, "set": bigger}
@@ -57,6 +59,7 @@ def fitted_prices():
     return fit_prices(fleets, np.round(ours**3 / (ours**3 + theirs**3), 1), 10).prices.tolist()
 
 
+@pytest.mark.slow
 def test_such_a_processor_moves_a_fit_by_far_less_than_its_last_reported_digit():
     found = on_an_old_processor("from tests.test_rules_version import fitted_prices; print(fitted_prices())")
     assert found == pytest.approx(fitted_prices(), rel=1e-13, abs=0)

@@ -16,6 +16,7 @@ SINGLE_ACTIONS = ("ark-royal-strike", "force-z", *sorted(ROOT.glob("experiments/
 FIGURES = ("bomb_hits", "torpedo_hits", "aircraft_lost", "lost")
 
 
+@pytest.mark.slow
 def test_at_midway_the_americans_lose_few_ships_to_few_torpedoes():
     metrics = sim.run("midway", 500, seed=1).metrics
     assert metrics["american.lost"].mean <= 1.8

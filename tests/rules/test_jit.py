@@ -116,6 +116,7 @@ def test_the_rules_run_as_plain_python_for_debuggers(engine):
     assert json.loads(done.stdout)["digest"] == sim.run(DUEL, 40, seed=1, variant="red-fighter").digest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["coronel", "dawn-patrol", "brigade-attack"])
 def test_plain_python_draws_the_same_start_and_plays_the_same_moves(name):
     done = python("-m", "sim", "replay", name, "--seed", 1, "--set", "duration=5", "--json", NUMBA_DISABLE_JIT="1")

@@ -82,6 +82,7 @@ def test_a_file_as_editors_save_it_loads_like_a_clean_one(tmp_path, saved):
     assert sim.load(tmp_path / "saved.toml").model_dump() == sim.load(write(tmp_path, "clean.toml", text)).model_dump()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled("scenario"))
 def test_each_bundled_scenario_fights_alike_on_both_engines(name):
     assert sim.run(name, 1, seed=1).digest == sim.run(name, 1, seed=1, engine="simpy").digest

@@ -76,6 +76,7 @@ def test_a_batch_stops_near_the_fewest_runs_that_give_its_precision():
     assert sim.run(DUEL, 250, precision=0.01).runs == 250
 
 
+@pytest.mark.slow
 def test_intervals_cover_at_their_stated_rate_when_the_batch_stops_itself():
     duel, trials = sim.load(DUEL), 300
     draws = (sim.run(duel, precision=0.05, seed=seed, workers=1).outcomes["draw"] for seed in range(trials))

@@ -70,6 +70,7 @@ def test_a_class_that_beats_all_must_be_bought():
     assert "One fleet is best: 2 \N{MULTIPLICATION SIGN} Good. Everybody must buy Good." in printed(found)
 
 
+@pytest.mark.slow
 def test_of_two_like_classes_neither_is_said_to_be_needed_or_useless():
     twins = game({"one": armed(0.3, points=1), "other": armed(0.3, points=1)})
     found = [sim.builds(twins, 1, runs=20, seed=seed) for seed in range(20)]

@@ -24,6 +24,7 @@ def test_pairing_gives_the_difference_of_two_plain_runs():
         assert own.diff == pytest.approx(what_if.metrics[name].mean - baseline.metrics[name].mean, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_paired_intervals_are_unbiased_and_cover_at_their_rate():
     seeds, what_ifs = 200, []
     for seed in range(seeds):
@@ -63,6 +64,7 @@ def test_looking_again_and_again_keeps_the_false_alarm_rate():
     assert len(naive_alarms) > 0.15 * studies
 
 
+@pytest.mark.slow
 def test_a_change_that_favours_nobody_is_seldom_called_a_difference():
     """With no draws, a duel of equals is even at any hit chance."""
     even = {"set": {"rules.commit": "ticket"}, "changes": {"classes.gunboat.batteries.main.bands.0.hit": 0.6}}

@@ -122,6 +122,7 @@ def test_a_record_too_long_to_match_gives_the_posterior_of_its_total():
     assert summary(found.unknowns[HIT]) == pytest.approx([beta.mean(), *beta.ppf([0.05, 0.5, 0.95])], abs=0.02)
 
 
+@pytest.mark.slow
 def test_nine_intervals_in_ten_hold_a_truth_drawn_from_the_prior(tmp_path):
     battle = duel_on_record({}, seed=1)
     sim.infer(

@@ -49,12 +49,14 @@ def test_the_capital_ships_are_those_that_were_afloat_at_the_deployment():
         assert [types.count("battleship"), types.count("battlecruiser")] == numbers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", RUNS)
 def test_scheer_turns_away_twice_within_ten_minutes_of_when_he_did(run):
     minutes = [time_s / 60 for time_s in battle_turns(fought(run))]
     assert minutes == pytest.approx([minute_of("18:35"), minute_of("19:17")], abs=10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", RUNS)
 def test_scheers_t_is_crossed_when_he_comes_back(run):
     """A battleship lies within a point of dead ahead of him, and has him within three points of her starboard beam."""
@@ -67,6 +69,7 @@ def test_scheers_t_is_crossed_when_he_comes_back(run):
     assert pytest.approx(90, abs=3 * POINT_DEG) in [off_the_bow_deg(ship, scheer) for ship in ahead]
 
 
+@pytest.mark.slow
 def test_turning_towards_the_torpedoes_takes_jellicoe_west_and_turning_away_east():
     def eastings_yd(variant):
         for replay in (fought(run, variant) for run in RUNS):
@@ -80,6 +83,7 @@ def test_turning_towards_the_torpedoes_takes_jellicoe_west_and_turning_away_east
     assert sum(towards) < 0 < sum(away)  # In any one battle she may be combing tracks.
 
 
+@pytest.mark.slow
 def test_on_the_starboard_wing_iron_duke_deploys_towards_the_enemy_and_scheer_turns_sooner():
     port, starboard = fought(0), fought(0, "starboard-wing")
     assert place(starboard, "iron-duke", 360)["y_yd"] < 0 < place(port, "iron-duke", 360)["y_yd"]

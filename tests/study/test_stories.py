@@ -16,6 +16,7 @@ def means(name):
     return {metric: found.mean for metric, found in sim.run(name, RUNS, seed=1).metrics.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "metric", "least", "most"),
     [

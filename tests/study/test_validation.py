@@ -54,6 +54,7 @@ def test_coverage_is_given_for_each_kind_of_figure_with_its_width():
     assert (kinds["rounds"].width, kinds["hits"].width) == pytest.approx((0, math.log((1 + 8) / (1 + 2))))
 
 
+@pytest.mark.slow
 def test_the_surface_battles_meet_the_record():
     found = sim.validate(SURFACE_BATTLES, 400, seed=1)
     fitted, left_out, table = (found.coverage[model] for model in ("fitted", "left_out", "table"))
@@ -64,6 +65,7 @@ def test_the_surface_battles_meet_the_record():
     assert all(winner.likeliest == winner.observed or winner.lucky for winner in found.winners)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled("scenario"))
 def test_a_bundled_battle_has_what_ifs_that_change_it_and_no_constants_of_its_own(name):
     scenario = sim.load(name)

@@ -51,6 +51,7 @@ def test_a_sweep_of_idle_factors_seldom_finds_a_change_and_a_real_one_is_found()
     assert "may be chance" not in real
 
 
+@pytest.mark.slow
 def test_many_idle_what_ifs_seldom_give_any_verdict():
     """With no draws a duel of equals is even at any hit chance, though the hit chance stirs every battle."""
     bands = ([{"to": 4000, "hit": hit, "damage": 1}] for hit in np.linspace(0.03, 0.12, 10).tolist())

@@ -113,6 +113,7 @@ def test_long_moves_give_the_same_result_as_playing_each_move(name):
     assert all(row in short_track for row in long_track)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [
