@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-# A worker takes neighbouring tests, which share their fixtures, and then helps whichever has more left.
-PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
+# A worker takes a whole file, whose tests share their fixtures, and takes the files in order.
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 export DENO_NO_UPDATE_CHECK = 1
 
 .PHONY: demo test test-slow bytecode fuzz lint bench studies docs
@@ -24,7 +24,7 @@ bytecode: $(READY)
 # New random examples, FUZZ times as many as `make test` tries.
 FUZZ ?= 30
 fuzz: $(READY)
-	FUZZ=$(FUZZ) $(PYTEST) -m hypothesis
+	FUZZ=$(FUZZ) $(BIN)/pytest --numprocesses auto -m hypothesis
 
 lint: $(READY)
 	$(BIN)/ruff check .
