@@ -34,6 +34,7 @@ def folder(tmp_path):
     return tmp_path / "kept"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("question", STUDIES)
 def test_a_stored_study_is_reported_as_it_was_first_told(weathergage, tmp_path, question):
     flags, figure = STUDIES[question]
