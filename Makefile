@@ -1,16 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+# A worker takes a whole file, whose tests share their fixtures, and takes the files in order.
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 export DENO_NO_UPDATE_CHECK = 1
 
-.PHONY: demo test fuzz lint bench studies docs
+.PHONY: demo test test-slow bytecode fuzz lint bench studies docs
 
 demo: $(READY)
 	$(BIN)/weathergage run coronel --runs 10000
 
-test: $(READY)
-	$(BIN)/pytest --numprocesses auto
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/engine
+test: bytecode
+	$(PYTEST) -m "not slow"
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/engine
+
+test-slow: bytecode
+	$(PYTEST) -m slow
+
+# Where Python is told to write none, each process that a test starts would compile the package again.
+bytecode: $(READY)
+	$(BIN)/python -m compileall -q sim
 
 # New random examples, FUZZ times as many as `make test` tries.
 FUZZ ?= 30

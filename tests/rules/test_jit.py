@@ -26,6 +26,7 @@ print(battle.units[0].speed_kn)
 """
 
 
+@pytest.mark.slow
 def test_a_first_run_says_it_is_compiling_and_a_changed_rule_is_never_served_stale(tmp_path):
     shutil.copytree(ROOT / "sim", tmp_path / "sim")
 
@@ -49,6 +50,7 @@ def test_a_new_constant_has_a_new_cache_since_it_moves_the_others(tmp_path):
     assert python("-c", ask, cwd=tmp_path).stdout.strip() not in ("", Cache(()).folder.name)
 
 
+@pytest.mark.slow
 def test_what_the_assistant_compiles_is_not_compiled_again(tmp_path):
     assisted = f"""
 from sim.engine import assistant, compiled
@@ -114,6 +116,7 @@ def test_the_rules_run_as_plain_python_for_debuggers(engine):
     assert json.loads(done.stdout)["digest"] == sim.run(DUEL, 40, seed=1, variant="red-fighter").digest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["coronel", "dawn-patrol", "brigade-attack"])
 def test_plain_python_draws_the_same_start_and_plays_the_same_moves(name):
     done = python("-m", "sim", "replay", name, "--seed", 1, "--set", "duration=5", "--json", NUMBA_DISABLE_JIT="1")
