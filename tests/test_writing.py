@@ -24,8 +24,6 @@ ENCODERS = {"write_parquet", "savefig", "dump"}
 ALLOWED = {"cache.py": {"rmtree"}, "claims.py": {"mkdir", "rmdir", "unlink", "FileLock"}, "writer.py": {"mkdir"}}
 # The chart room makes its folders, drops its own steps of undo, and takes back a study that it could not begin.
 ALLOWED |= {"folder.py": {"mkdir"}, "journal.py": {"unlink"}, "studies.py": {"mkdir", "rmtree"}}
-# A pickler is given its buffer when it is made.
-ALLOWED |= {"packing.py": {"dump"}}
 
 
 @pytest.fixture
