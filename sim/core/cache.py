@@ -25,6 +25,7 @@ _SOURCES = (
     "engine/compiled.py",
     "engine/lineages.py",
     "engine/results.py",
+    "scenario/dice/profiles.py",
 )
 _KEY_DIGITS = 16
 

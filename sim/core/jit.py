@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from sim import maths
@@ -59,11 +60,13 @@ def as_python(compiled: Function) -> Function:
 
 def compile_patiently(numbas_compile: Callable[[Any], Any], signature: Any) -> Any:
     """Compile so that Ctrl-C is heard, and a cache that cannot be written is no error."""
+    work = partial(numbas_compile, signature)
     try:
-        return interruptibly(partial(numbas_compile, signature))
+        # Within a caller's compile this thread has Numba's lock, and another would wait on it for ever.
+        return work() if global_compiler_lock.is_locked() else interruptibly(work)
     except OSError:
         # It could not be saved, as on a full disk. Numba has it all the same, and now hands it over.
-        return numbas_compile(signature)
+        return work()
 
 
 def _compiled(function: Function, options: dict[str, Any]) -> Any:

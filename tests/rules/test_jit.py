@@ -1,5 +1,6 @@
 """The compile cache, and running without Numba's compiler."""
 
+import ast
 import json
 import os
 import shutil
@@ -9,7 +10,7 @@ import numba
 import pytest
 
 import sim
-from sim.core.cache import KEPT_UNUSED_DAYS, Cache
+from sim.core.cache import _SOURCES, KEPT_UNUSED_DAYS, Cache
 from sim.engine import assistant
 from tests.support import DUEL, ROOT, python
 
@@ -47,6 +48,30 @@ def test_a_new_constant_has_a_new_cache_since_it_moves_the_others(tmp_path):
     constants = tmp_path / "sim/families/hulls/constants.toml"
     constants.write_text(f"[new]\n{constants.read_text('utf-8')}", "utf-8")
     assert python("-c", ask, cwd=tmp_path).stdout.strip() not in ("", Cache(()).folder.name)
+
+
+def test_the_cache_is_keyed_by_every_module_that_a_rule_takes_a_name_from():
+    files = [file for pattern in _SOURCES for file in (ROOT / "sim").glob(pattern) if file.suffix == ".py"]
+    keyed = {".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files}
+    keyed |= {module.rpartition(".")[0] for module in keyed}
+    for file in files:
+        nodes = ast.parse(file.read_text("utf-8")).body
+        imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module.startswith("sim.")]
+        homes = {name.asname or name.name: node.module for node in imports for name in node.names}
+        for node in nodes:
+            if {"rule", "aside", "step", "generator"} & {*map(ast.unparse, getattr(node, "decorator_list", ()))}:
+                names = {own.id for own in ast.walk(node) if isinstance(own, ast.Name)}
+                assert {homes[name] for name in names & homes.keys()} <= keyed, file
+
+
+def test_a_users_own_compiled_function_may_call_a_step():
+    calls_a_step = """
+import faulthandler, numba
+from sim.families.batteries.salvos import hazard_of
+faulthandler.dump_traceback_later(60, exit=True)
+print(numba.njit(lambda: hazard_of(0.0) == 0)())
+"""
+    assert python("-c", calls_a_step).stdout.strip() == "True"
 
 
 def test_what_the_assistant_compiles_is_not_compiled_again(tmp_path):
