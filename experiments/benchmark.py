@@ -56,7 +56,8 @@ def installed(commit: str) -> Iterator[Path]:
 
 
 def environment(tree: Path, **more: str) -> dict[str, str]:
-    return os.environ | {"PYTHONPATH": str(tree)} | more
+    """Python keeps its bytecode, as it does for an installed package."""
+    return os.environ | {"PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": ""} | more
 
 
 @contextmanager
@@ -99,25 +100,28 @@ def measure_replay(other: Path) -> Slowdowns:
         yield "a replay"
 
 
-def time_command(tree: Path, cache: str, *arguments: str) -> float:
-    started, command = time.perf_counter(), [sys.executable, "-m", "sim", *arguments]
-    subprocess.run(command, cwd=tree, env=environment(tree, NUMBA_CACHE_DIR=cache), capture_output=True, check=True)
-    return time.perf_counter() - started
-
-
-def first_and_later_s(tree: Path, scenario: str, runs: int) -> tuple[float, float]:
+def command_seconds(tree: Path, scenario: str, runs: int, repeats: int, **settings: str) -> list[float]:
     """A whole command, with an empty cache and then with the cache that it left."""
+    command, seconds = [sys.executable, "-m", "sim", "run", scenario, "--runs", str(runs)], []
     with tempfile.TemporaryDirectory() as cache:
-        first, *later = (time_command(tree, cache, "run", scenario, "--runs", str(runs)) for _ in range(4))
-    return first, statistics.median(later)
+        around = environment(tree, NUMBA_CACHE_DIR=cache, **settings)
+        for _ in range(1 + repeats):
+            started = time.perf_counter()
+            subprocess.run(command, cwd=tree, env=around, capture_output=True, check=True)
+            seconds.append(time.perf_counter() - started)
+    return seconds
 
 
 def measure_compiling(other: Path) -> Slowdowns:
     for scenario, runs in {"coronel": 1000, "midway": 10}.items():
-        (first, later), (their_first, their_later) = (first_and_later_s(tree, scenario, runs) for tree in (ROOT, other))
+        (first, *later), (their_first, *their_later) = (
+            command_seconds(own, scenario, runs, 5) for own in (ROOT, other)
+        )
+        [alone] = command_seconds(ROOT, scenario, runs, 0, NUMBA_NUM_THREADS="1")
         print(
-            f"A first {scenario}: {first / their_first:.2f} times as long ({first:.0f} s against {their_first:.0f}). "
-            f"A later one: {later:.1f} s against {their_later:.1f}."
+            f"A first {scenario}: {first / their_first:.2f} times as long ({first:.0f} s against {their_first:.0f}), "
+            f"or {alone / their_first:.2f} with no second process. "
+            f"A later one: {statistics.median(later):.1f} s against {statistics.median(their_later):.1f}."
         )
         if first > MOST_COMPILING * their_first:
             yield f"a first {scenario}"

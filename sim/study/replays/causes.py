@@ -8,7 +8,8 @@ from sim.core.metrics import Metric
 from sim.core.state import NOBODY
 from sim.engine.layout import lay_out
 from sim.engine.results import Column
-from sim.study.replays.sample import Sample, Unit
+from sim.scenario.wording.titles import UnitKey
+from sim.study.replays.sample import Sample
 from sim.study.running.chunks import Setup
 
 # A second or two of battles, but enough of a great fleet's to show the usual causes.
@@ -21,14 +22,14 @@ class Losses:
     """One ship's losses, counted by the words of their cause and by the enemy who last struck her."""
 
     causes: Counter[str] = field(default_factory=Counter)
-    by: Counter[Unit] = field(default_factory=Counter)
+    by: Counter[UnitKey] = field(default_factory=Counter)
 
 
 class Causes(NamedTuple):
     """The losses of each ship that was lost in any of so many `runs`."""
 
     runs: int
-    losses: dict[Unit, Losses]
+    losses: dict[UnitKey, Losses]
 
 
 def causes_of_loss(sample: Sample) -> Causes:
@@ -41,7 +42,7 @@ def causes_of_loss(sample: Sample) -> Causes:
     else:
         layout = lay_out(batch.scenario, umpired=bool(processes), metrics=_ASKED)
         results = Setup(batch.scenario, layout, batch.seed, "simpy" if processes else "compiled", processes).fight(runs)
-    losses: dict[Unit, Losses] = {}
+    losses: dict[UnitKey, Losses] = {}
     for battle in results[:, Column.FIRST_METRIC :].reshape(len(runs), -1, len(_ASKED)).astype(int).tolist():
         for ship, (is_lost, cause, by) in zip(layout.units, battle, strict=True):
             if is_lost:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from sim.engine.layout import lay_out
 from sim.scenario.metrics import terms_of
+from sim.scenario.wording.titles import UnitKey
 from sim.study.branching.origins import Onward
 from sim.study.designs.points import Chunk, Point
 from sim.study.questions.branch import Branch
@@ -29,14 +30,12 @@ MOST_RUNS_FOUGHT, MOST_VALUES_READ = 1000, 2_000_000
 # A replay costs some hundreds of compiled battles, so long battles get fewer of them.
 UNIT_TICKS_REPLAYED, FEWEST_REPLAYS, MOST_REPLAYS = 40_000, 3, 50
 
-Unit = tuple[str, str]  # side and name
-
 
 @dataclass(frozen=True)
 class _Told:
     """What only a replay can tell. The replays themselves are too large to keep."""
 
-    hits: Counter[tuple[Unit, Unit]]
+    hits: Counter[tuple[UnitKey, UnitKey]]
     aircraft_lost_s: dict[str, list[float]]  # by side, the time of each loss from its flights
 
 
@@ -55,9 +54,9 @@ class Sample:
         return min(max(affordable, FEWEST_REPLAYS), MOST_REPLAYS, len(self.rows))
 
     @cached_property
-    def hits(self) -> dict[tuple[Unit, Unit], float]:
+    def hits(self) -> dict[tuple[UnitKey, UnitKey], float]:
         """Mean hits a battle, by firer and target, over the first `replays` runs."""
-        hits = sum((told.hits for told in self._told), Counter[tuple[Unit, Unit]]())
+        hits = sum((told.hits for told in self._told), Counter[tuple[UnitKey, UnitKey]]())
         return {pair: count / self.replays for pair, count in hits.items()}
 
     def aircraft_lost_by(self, side: str, times_s: NDArray[np.float64]) -> NDArray[np.int64]:
@@ -116,7 +115,7 @@ def sample_of(battles: Battles) -> Sample:
 
 def _told_by(battle: Replay) -> _Told:
     flights = battle.scenario.flights
-    told, strengths = _Told(Counter(), {side: [] for side in battle.scenario.sides}), dict[Unit, int]()
+    told, strengths = _Told(Counter(), {side: [] for side in battle.scenario.sides}), dict[UnitKey, int]()
     for event in battle.events:
         if event["event"] == "ticket" and event["hits"]:
             told.hits[(event["side"], event["unit"]), (event["target_side"], event["target"])] += event["hits"]
