@@ -40,8 +40,6 @@ STUDIES: dict[str, Callable[..., object]] = {
     "advise": partial(sim.advise, side="british"),
     "builds": partial(sim.builds, budget=30, classes=CLASSES),
 }
-# To time these twice more at their usual sizes would take minutes. Smaller, they have more serial work, not less.
-SMALLER = {"advise": {"search": 8_000, "runs": 400}, "builds": {"runs": 200}}
 # Each command, and the fewer of the two numbers that end it. Their battles are cut short, to take less time.
 BRIEF = "--set duration=4"
 GROWING = {
@@ -115,7 +113,7 @@ def serial() -> Iterator[Ratio]:
 
 def workers() -> Iterator[Ratio]:
     for name, study in STUDIES.items():
-        sized = partial(study, sim.load("coronel"), seed=1, **SMALLER.get(name, {}))
+        sized = partial(study, sim.load("coronel"), seed=1)
         one, two = (seconds_for(partial(sized, workers=count)) for count in (1, 2))
         yield Ratio(f"Speed of two workers against one, in {name}", one / two, LEAST_GAIN, is_least=True)
 

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim.core.metrics import Metric
 from sim.core.state import NOBODY
 from sim.engine.layout import lay_out
 from sim.engine.results import Column
 from sim.scenario.wording.titles import UnitKey
-from sim.study.replays.sample import Sample
 from sim.study.running.chunks import Setup
+
+if TYPE_CHECKING:  # It imports Polars, which a batch that is only printed does without.
+    from sim.study.replays.sample import Sample
 
 # A second or two of battles, but enough of a great fleet's to show the usual causes.
 UNIT_TICKS_FOUGHT, FEWEST_RUNS, MOST_RUNS = 5_000_000, 100, 1000
@@ -32,7 +34,7 @@ class Causes(NamedTuple):
     losses: dict[UnitKey, Losses]
 
 
-def causes_of_loss(sample: Sample) -> Causes:
+def causes_of_loss(sample: "Sample") -> Causes:
     batch, processes = sample.batch, sample.batch.processes
     affordable = UNIT_TICKS_FOUGHT * batch.runs // max(batch.unit_ticks, 1)
     runs = range(first := int(sample.rows["run"][0]), first + min(max(affordable, FEWEST_RUNS), MOST_RUNS, batch.runs))
