@@ -142,7 +142,7 @@ export interface Question {
 export interface Library {
   forms: Record<string, Field[]>;
   questions: Record<string, Question>;
-  battles: (Choice & { year: number | null; rules: string; variants: string[] })[];
+  battles: (Choice & { year: number | null; has_history: boolean; rules: string; variants: string[] })[];
   rulesets: Choice[];
   classes: Choice[];
   guns: Choice[];
