@@ -76,7 +76,11 @@ def lead_by_velocity(east: float, north: float, his_east: float, his_north: floa
 
 
 def heading_deg(east: float, north: float) -> float:
-    return round(math.degrees(atan2(east, north)), 9) % 360
+    return compass_deg(atan2(east, north))
+
+
+def compass_deg(angle_rad: float) -> float:
+    return round(math.degrees(angle_rad), 9) % 360
 
 
 def station(x_yd: float, y_yd: float, east: float, north: float, speed_kn: float) -> dict[str, float]:

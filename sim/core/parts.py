@@ -67,11 +67,12 @@ class Parts:
     ) -> None:
         """`parts` are the `declared_parts`, and then any of plugins."""
         self._made_from, self._steps = (arrays, steps, parts, empty_tape), steps
-        self._arrays, self._kept_alive = _own_arrays(arrays, parts), list[object]()
+        self._arrays = _own_arrays(arrays, parts)
         entries = []  # an address and a length for each part
         for name, part in parts.items():
             if part.kind is Hook:
-                entries.append(self._hang(steps.get(name, ())))
+                first, later = _addresses_of(*steps.get(name, ()))
+                entries.append((first, ctypes.addressof(later) if len(later) > 1 else 0))
             elif part.kind is Callback:
                 entries.append((self._call_back(partial(empty_tape, self)) if empty_tape else 0, 0))
             else:
@@ -87,15 +88,9 @@ class Parts:
         twin._arrays["memory"][:] = self._arrays["memory"]
         return twin
 
-    def _hang(self, steps: Sequence[Step]) -> tuple[int, int]:
-        first, later = _addresses_of(*steps)
-        self._kept_alive.append(later)
-        return first, ctypes.addressof(later) if len(steps) > 1 else 0
-
     def _call_back(self, function: Callable[[], None]) -> int:
-        self.empty_tape, pointer = function, ctypes.CFUNCTYPE(None)(function)
-        self._kept_alive.append(pointer)
-        return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+        self.empty_tape, self._kept_alive = function, ctypes.CFUNCTYPE(None)(function)
+        return ctypes.cast(self._kept_alive, ctypes.c_void_p).value or 0
 
 
 class _HookInPython:
@@ -119,7 +114,7 @@ class _HookInPython:
 
 @cache
 def _addresses_of(*steps: Step) -> tuple[int, ctypes.Array[ctypes.c_int64]]:
-    """That of the first step, and a count and a list of the later ones'."""
+    """That of the first step, and a count and a list of the later ones'. The cache keeps that list alive."""
     first, *later = [getattr(step, "address", 0) or native.entry_point(step) for step in steps] or [0]
     return first, (ctypes.c_int64 * (len(later) + 1))(len(later), *later)
 

@@ -1,8 +1,8 @@
 """The headings of a track, which has too many rows to work each out in Python."""
 
-import math
 from functools import lru_cache
 
+from sim.core.geometry import compass_deg
 from sim.core.jit import step
 from sim.maths import atan2
 
@@ -10,7 +10,7 @@ from sim.maths import atan2
 @lru_cache(4096)
 def track_heading_deg(east: float, north: float) -> float:
     """What `geometry.heading_deg` gives. Most units hold their course from one move to the next."""
-    return round(math.degrees(_heading_rad(east, north)), 9) % 360
+    return compass_deg(_heading_rad(east, north))
 
 
 @step

@@ -60,9 +60,9 @@ class Tally:
         self._sum_block()
         return self._distributions
 
-    def metrics(self, with_sums: bool = False) -> dict[str, Estimate]:
+    def metrics(self) -> dict[str, Estimate]:
         figures = self.figures()
-        return {name: Estimate(*figures[name]) for name in (figures if with_sums else columns_of(self.layout))}
+        return {name: Estimate(*figures[name]) for name in columns_of(self.layout)}
 
     def figures(self) -> dict[str, Figures]:
         """Of each metric and each sum."""
